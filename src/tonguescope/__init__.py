@@ -1,0 +1,31 @@
+"""Tongue and face inspection for traditional Chinese medicine, from an ordinary photo, offline."""
+
+from tonguescope._version import __version__
+from tonguescope.analyzer import Analyzer
+from tonguescope.color.profile import Profile
+from tonguescope.errors import FormatError, PhotoError, TonguescopeError
+from tonguescope.result import Analysis, Color, Face, Finding, Mark, Problem, Quality, Tongue
+
+# The networks load on first use.
+_shipped = Analyzer()
+analyze = _shipped.analyze
+check = _shipped.check
+
+__all__ = [
+    "Analysis",
+    "Analyzer",
+    "Color",
+    "Face",
+    "Finding",
+    "FormatError",
+    "Mark",
+    "PhotoError",
+    "Problem",
+    "Profile",
+    "Quality",
+    "Tongue",
+    "TonguescopeError",
+    "__version__",
+    "analyze",
+    "check",
+]

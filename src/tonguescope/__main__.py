@@ -1,0 +1,3 @@
+from tonguescope.cli import main
+
+main()

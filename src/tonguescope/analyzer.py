@@ -1,0 +1,110 @@
+"""The pipeline."""
+
+import os
+
+from tonguescope._version import __version__
+from tonguescope.color.correction import CHART_IN_VIEW, Correction, choose_correction, from_profile
+from tonguescope.color.profile import Profile
+from tonguescope.face.regions import view_face
+from tonguescope.face.signs import outline_face, read_face
+from tonguescope.face.state import see_face
+from tonguescope.networks.scene import locate
+from tonguescope.networks.sessions import Networks
+from tonguescope.photo import Photo, PhotoSource, read_photo
+from tonguescope.quality import judge
+from tonguescope.reading import Reading, standing
+from tonguescope.result import Analysis, Color, Point, Quality
+from tonguescope.tongue.grading import Grader
+from tonguescope.tongue.heat_maps import heat_maps as map_heat
+from tonguescope.tongue.research import research_measurements
+from tonguescope.tongue.signs import TONGUE_SIGNS, outline_tongue
+from tonguescope.tongue.surface import map_surface
+from tonguescope.tongue.underside import locate_underside
+from tonguescope.tongue.veins import read_veins
+from tonguescope.tongue.view import view_tongue
+
+
+class Analyzer:
+    """Analyses photos with chosen models, device profile and threads. Safe to share between threads."""
+
+    def __init__(
+        self,
+        models: str | os.PathLike[str] | None = None,
+        profile: Profile | str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.networks = Networks(models, threads)
+        self.profile = profile if profile is None or isinstance(profile, Profile) else Profile.load(profile)
+
+    def check(self, source: PhotoSource | Photo, *, whole_face: bool = False) -> Quality:
+        """Whether a photo is usable, and why not."""
+        photo = read_photo(source)
+        scene = locate(self.networks, photo)
+        face = see_face(self.networks, photo, scene)
+        # Reading a chart is too slow for live video, so one in view is trusted to cure a cast.
+        correction = (
+            Correction(Color("chart"))
+            if scene.presence["chart"] > CHART_IN_VIEW
+            else from_profile(self.profile)
+        )
+        return judge(photo, scene, face, correction, whole_face)
+
+    def analyze(
+        self,
+        source: PhotoSource | Photo,
+        *,
+        whole_face: bool = False,
+        underside: bool = False,
+        white: Point | None = None,
+        gray_world: bool = False,
+        baseline: Analysis | None = None,
+        research: bool = False,
+        heat_maps: bool = False,
+    ) -> Analysis:
+        """Everything that a photo shows.
+
+        whole_face: also require a whole face, with the eyes open and no smile.
+        underside: the photo shows the underside of the tongue; read its veins and nothing else.
+        white: the x and y of a white or grey card in the upright photo.
+        gray_world: take the whole photo's average to be grey. This is wrong for a close-up.
+        baseline: an earlier result for the same person, against which complexion is judged.
+        research: add colour statistics and texture to the measurements.
+        heat_maps: add a map of what drove each learned grade.
+        """
+        photo = read_photo(source)
+        scene = locate_underside(self.networks, photo) if underside else locate(self.networks, photo)
+        face = see_face(self.networks, photo, scene)
+        correction = choose_correction(photo, scene, self.profile, white, gray_world)
+        quality = judge(photo, scene, face, correction, whole_face)
+
+        readings: list[Reading] = []
+        tongue, outlined_face, heat = None, None, {}
+        if scene.tongue:
+            surface = map_surface(view_tongue(self.networks, photo, scene.tongue, correction.apply))
+            tongue = outline_tongue(surface, photo.size, with_regions=not underside)
+            grader = Grader(surface, self.networks.card, correction)
+            readings += [read_veins(surface)] if underside else [read(grader) for read in TONGUE_SIGNS]
+            if research:
+                readings.append(Reading(measurements=research_measurements(surface)))
+            if heat_maps:
+                heat = map_heat(grader)
+        if face:
+            view = view_face(photo, face, scene.tongue, correction.apply)
+            outlined_face = outline_face(face, view)
+            readings += read_face(view, baseline, correction.color.is_calibrated)
+
+        findings, marks, measurements = standing(readings, quality)
+        heat = {name: cells for name, cells in heat.items() if name in findings}
+        models = {"tonguescope": __version__, **self.networks.versions}
+        return Analysis(
+            photo.size,
+            quality,
+            correction.color,
+            tongue,
+            outlined_face,
+            findings,
+            marks,
+            measurements,
+            heat,
+            models,
+        )

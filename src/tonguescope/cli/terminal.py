@@ -1,0 +1,72 @@
+"""What the commands print."""
+
+import sys
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from tonguescope.render import wording
+from tonguescope.result import Analysis, Quality
+from tonguescope.vocabulary import Language
+from tonguescope.vocabulary.findings import SHORT_EVIDENCE
+from tonguescope.vocabulary.phrases import PHRASES
+
+USABLE, UNUSABLE, ERROR = 0, 1, 2
+
+
+def plain(text: str) -> str:
+    """A file's name may hold line breaks and terminal escapes."""
+    return "".join(
+        letter if letter.isprintable() or letter == "\u3000" else ascii(letter)[1:-1] for letter in text
+    )
+
+
+def console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def complain(error: Exception) -> None:
+    message = (
+        f"Cannot write {error.filename}: {error.strerror}."
+        if isinstance(error, OSError) and error.filename
+        else str(error)
+    )
+    print(plain(message), file=sys.stderr)
+
+
+def show_quality(name: str, quality: Quality, language: Language) -> None:
+    verdict = (
+        (PHRASES["usable"][language], "green") if quality.ok else (PHRASES["unusable"][language], "yellow")
+    )
+    console().print(Text.assemble((plain(name), "bold"), "  ", verdict), soft_wrap=True)
+    for problem, advice in wording.problem_lines(quality.problems, language):
+        console().print(Text.assemble("  ", (problem, "yellow"), "  ", advice), soft_wrap=True)
+
+
+def show_analysis(name: str, result: Analysis, language: Language) -> None:
+    show_quality(name, result.quality, language)
+    out = console()
+    if description := wording.describe(result, language):
+        out.print(f"\n{description}", style="bold")
+    if result.findings:
+        table = Table(
+            *(PHRASES[key][language] for key in ("finding", "value", "measure", "evidence")),
+            box=None,
+            header_style="underline",
+        )
+        for row in wording.finding_rows(result, language):
+            table.add_row(
+                row.name,
+                Text(row.seen, "bold" if row.notable else ""),
+                row.measure,
+                Text(SHORT_EVIDENCE[result.findings[row.key].evidence][language], "dim"),
+            )
+        out.print()
+        out.print(table)
+        out.print(f"\n{wording.color_note(result.color, language)}", style="dim")
+    if lines := wording.tradition_lines(result, language):
+        out.print(f"\n{PHRASES['tradition'][language]}", style="underline")
+        for pattern, reasons in lines:
+            out.print(Text.assemble(" ", (pattern, "bold"), "  ", reasons))
+    out.print()

@@ -1,0 +1,1 @@
+"""Colour: its spaces, and the light that a photo was taken in."""

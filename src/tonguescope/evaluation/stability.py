@@ -1,0 +1,44 @@
+"""How many answers survive changes that should not matter."""
+
+import cv2
+import numpy as np
+
+from tonguescope.arrays import Pixels
+from tonguescope.evaluation.figures import table
+from tonguescope.evaluation.signs import TONGUE_FINDINGS
+from tonguescope.evaluation.study import TONGUE_SETS, Change, Study, value_of
+from tonguescope.geometry import corners, shift, transform, turn, warp
+from tonguescope.training.augment import recompress
+
+PER_SET = 60
+
+
+def turned(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    """By 10°, on a canvas large enough to lose nothing."""
+    matrix = turn(np.radians(rng.choice([-10, 10])))
+    reach = transform(matrix, corners((pixels.shape[1], pixels.shape[0])))
+    width, height = np.ptp(reach, axis=0).astype(int).tolist()
+    return warp(pixels, shift(*-reach.min(0)) @ matrix, (width, height))
+
+
+CHANGES: dict[str, Change] = {
+    "half size": lambda pixels, _: cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+    "mirrored": lambda pixels, _: cv2.flip(pixels, 1),
+    "turned 10°": turned,
+    "JPEG 70": lambda pixels, _: recompress(pixels, 70),
+}
+
+
+def stability(study: Study) -> str:
+    examples = [example for source in TONGUE_SETS for example in study.tongues(source)[:PER_SET]]
+    rows = [
+        (
+            f"`{name}`",
+            *(
+                f"{np.mean([value_of(study.result(e), name) == value_of(study.result(e, change), name) for e in examples]):.3f}"
+                for change in CHANGES.values()
+            ),
+        )
+        for name in TONGUE_FINDINGS
+    ]
+    return table((f"same answer, {len(examples)} photos", *CHANGES), rows)

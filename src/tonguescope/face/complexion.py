@@ -1,0 +1,67 @@
+"""Complexion: a departure from the person's own usual colour. Skin tone itself is never a finding."""
+
+import numpy as np
+
+from tonguescope.arrays import Floats
+from tonguescope.color.spaces import lab_to_linear, linear_to_lab
+from tonguescope.face.regions import FaceView
+from tonguescope.reading import Reading, either
+from tonguescope.result import Analysis, Finding
+
+# The way that each complexion moves L*, a* and b*.
+DIRECTIONS = {
+    "red": (-0.25, 0.97, 0.0),
+    "yellow": (0.0, -0.2, 0.98),
+    "white": (0.8, -0.45, -0.4),
+    "cyan": (-0.3, -0.6, -0.75),
+    "black": (-1.0, 0.0, 0.0),
+}
+# Expression and pose move lightness about twice as much as they move hue.
+WEIGHTS = np.array([0.6, 1, 1])
+LEAST_SHIFT = 3.0
+NOISE_CALIBRATED, NOISE_UNCALIBRATED = 1.0, 2.5
+# Beyond these hues, in degrees, lies no usual skin of any tone.
+REDDEST, YELLOWEST = 20.0, 85.0
+
+
+def name_shift(shift: Floats) -> str:
+    if np.linalg.norm(shift * WEIGHTS) < LEAST_SHIFT:
+        return "normal"
+    return max(
+        DIRECTIONS,
+        key=lambda name: float(
+            (shift * WEIGHTS) @ (DIRECTIONS[name] * WEIGHTS) / np.linalg.norm(DIRECTIONS[name] * WEIGHTS)
+        ),
+    )
+
+
+def shift_from(baseline: Analysis, view: FaceView, calibrated: bool) -> Floats | None:
+    """Without a chart in both photos, the whites of the eyes stand in for the light."""
+    before, now, eyes_before = baseline.lab("skin"), view.skin, baseline.lab("eye_white")
+    if before is None or now is None:
+        return None
+    if calibrated:
+        return np.asarray(now - before)
+    if eyes_before is None or view.eye_white is None:
+        return None
+    light = lab_to_linear(eyes_before).clip(1e-3) / lab_to_linear(view.eye_white).clip(1e-3)
+    return np.asarray(linear_to_lab(lab_to_linear(now) * light) - before)
+
+
+def read_complexion(view: FaceView, baseline: Analysis | None, calibrated: bool) -> Reading:
+    skin = view.skin
+    if skin is None:
+        return Reading()
+    calibrated_twice = calibrated and baseline is not None and baseline.color.is_calibrated
+    shift = shift_from(baseline, view, calibrated_twice) if baseline else None
+    if shift is not None:
+        errors = (NOISE_CALIBRATED if calibrated_twice else NOISE_UNCALIBRATED) * np.diag(1 / WEIGHTS)
+        finding = either([name_shift(moved) for moved in (shift, *(shift + errors), *(shift - errors))])
+        return Reading(
+            "complexion", finding, (), {"complexion_shift": float(np.linalg.norm(shift * WEIGHTS))}
+        )
+    hue = np.degrees(np.arctan2(skin[2], skin[1]))
+    if calibrated and not REDDEST < hue < YELLOWEST:
+        return Reading("complexion", either(["red" if hue <= REDDEST else "yellow", "normal"]))
+    # One photo cannot tell a person's usual colour from a change in it, so nothing is ruled out.
+    return Reading("complexion", Finding("normal", ("normal", *DIRECTIONS), None, "measured"))

@@ -1,0 +1,89 @@
+"""What the frame network sees in a photo."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from tonguescope.arrays import Affine, Floats, Points
+from tonguescope.geometry import contours_of, resizing, sigmoid, transform, turn
+from tonguescope.networks.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
+from tonguescope.networks.sessions import Networks
+from tonguescope.photo import Photo
+
+# Under this the network sees too little of a tongue to outline it or judge its pose.
+CLOSER_LOOK_BELOW = 0.15  # of the photo's longer side
+# A tongue with fewer pixels than this is refused whatever a closer look shows.
+WORTH_A_CLOSER_LOOK = 70
+FAINTEST_TONGUE = 0.1  # a probability that earns a closer look
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A tongue, roughly."""
+
+    outline: Points
+    lean: float  # radians clockwise from hanging straight down
+    not_out: float  # the probability that it is barely out, bent or curled
+
+    @property
+    def span(self) -> float:
+        return float(np.ptp(self.outline, axis=0).max())
+
+    @property
+    def root(self) -> Points:
+        """Where it leaves the mouth."""
+        upright = transform(turn(-self.lean), self.outline)
+        (left, top), (right, bottom) = upright.min(0), upright.max(0)
+        return transform(turn(self.lean), np.array([(left + right) / 2, top + 0.05 * (bottom - top)]))
+
+
+@dataclass(frozen=True)
+class Scene:
+    areas: dict[str, Floats]  # log odds, on a grid
+    to_photo: Affine  # from that grid
+    presence: dict[str, float]  # probabilities
+    tongue: Sighting | None
+
+    def patches(self, area: str) -> list[Points]:
+        """The outline of each patch of an area, in the photo, largest first."""
+        return [transform(self.to_photo, contour) for contour in contours_of(self.areas[area] > 0)]
+
+
+def locate(networks: Networks, photo: Photo, least_chance: float = 0.5) -> Scene:
+    scene = look(networks, photo, photo.whole)
+    tongue, chance = scene.tongue, scene.presence["tongue"]
+    if (
+        tongue
+        and chance > FAINTEST_TONGUE
+        and WORTH_A_CLOSER_LOOK < tongue.span < CLOSER_LOOK_BELOW * max(photo.size)
+    ):
+        closer = look(networks, photo, photo.around(tongue.outline, 3.0))
+        tongue, chance = closer.tongue, closer.presence["tongue"]
+    return replace(scene, tongue=tongue if chance > least_chance else None)
+
+
+def look(networks: Networks, photo: Photo, window: Points) -> Scene:
+    pixels, matrix = photo.window(window, FRAME_SIZE)
+    picture = np.zeros((1, FRAME_SIZE, FRAME_SIZE, 3), np.uint8)
+    picture[0, : pixels.shape[0], : pixels.shape[1]] = pixels
+    areas, pose, presence = (output[0] for output in networks.run("frame", picture))
+    to_photo = np.linalg.inv(matrix)
+    return Scene(
+        dict(zip(FRAME_AREAS, areas, strict=True)),
+        to_photo @ resizing(FRAME_STRIDE, FRAME_STRIDE),
+        dict(zip(FRAME_PRESENCE, sigmoid(presence).tolist(), strict=True)),
+        sight_tongue(areas[FRAME_AREAS.index("tongue")], pose, to_photo),
+    )
+
+
+def sight_tongue(logits: Floats, pose: Floats, to_photo: Affine) -> Sighting | None:
+    contours = contours_of(cv2.resize(logits, (FRAME_SIZE, FRAME_SIZE)) > 0)
+    if not contours or len(contours[0]) < 12:
+        return None
+    inside = np.zeros((FRAME_SIZE, FRAME_SIZE), np.float32)
+    cv2.fillPoly(inside, [contours[0].astype(np.int32)], 1.0)
+    weight = cv2.resize(inside, pose.shape[1:], interpolation=cv2.INTER_AREA)
+    not_out, down_x, down_y = (pose * weight).sum((1, 2)) / weight.sum()
+    return Sighting(transform(to_photo, contours[0]), math.atan2(-down_x, down_y), float(sigmoid(not_out)))

@@ -1,0 +1,180 @@
+"""From a path, bytes, a PIL image or an array to a `Photo`."""
+
+import importlib
+import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+
+from tonguescope.arrays import Affine, Pixels
+from tonguescope.errors import PhotoError
+from tonguescope.geometry import Size, corners, resizing, shift, transform
+from tonguescope.photo.gamut import conversion_to_srgb, icc_transform
+from tonguescope.photo.picture import Decoding, Photo
+
+PhotoSource: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Image.Image | NDArray[Any]
+
+MAX_PIXELS = 250_000_000
+MAX_SIDE = 32_000  # OpenCV's resampling stops at 32,767
+# A JPEG is first decoded no larger than it takes to keep this side: enough for a tongue an eighth as long.
+FIRST_DECODE_SIDE = 1900
+HEADER_BYTES = 65536
+PLUGINS = {"JPEG": "Jpeg", "PNG": "Png", "WEBP": "WebP", "TIFF": "Tiff", "BMP": "Bmp"}
+# What each EXIF orientation does to the stored x and y.
+ORIENTATIONS = {
+    2: ((-1, 0), (0, 1)),
+    3: ((-1, 0), (0, -1)),
+    4: ((1, 0), (0, -1)),
+    5: ((0, 1), (1, 0)),
+    6: ((0, -1), (1, 0)),
+    7: ((0, -1), (-1, 0)),
+    8: ((0, 1), (-1, 0)),
+}
+
+
+def read_photo(source: PhotoSource | Photo) -> Photo:
+    """Raises `PhotoError`, with a one-line message, for anything that is not a whole photo."""
+    if isinstance(source, Photo):
+        return source
+    if isinstance(source, np.ndarray):
+        with explained("the array"):
+            pixels = rgb_of_array(source)
+        return Photo((pixels.shape[1], pixels.shape[0]), Decoding(pixels, np.eye(3)))
+    if isinstance(source, Image.Image):
+        with explained("the image"):
+            check_size(source.size)
+            return photo_of(source, b"", source.size, 1)
+    if isinstance(source, bytes | bytearray | memoryview):
+        return read_file(partial(io.BytesIO, source), "the photo")
+    if isinstance(source, str | os.PathLike):
+        return read_file(lambda: Path(source).open("rb"), os.fspath(source))
+    raise TypeError(f"a photo is a path, bytes, a PIL image or an RGB array, not {type(source).__name__}")
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except PhotoError as error:
+        raise PhotoError(f"Cannot read {name}: {error}.") from error
+    except MemoryError as error:
+        raise PhotoError(f"Cannot read {name}: there is not enough memory for it.") from error
+    except Image.DecompressionBombError as error:
+        raise PhotoError(
+            f"Cannot read {name}: it has too many pixels for its format; save it as a JPEG."
+        ) from error
+    except Exception as error:  # decoders raise nearly every built-in kind on damaged input
+        reason = getattr(error, "strerror", None) or "the file is damaged or incomplete"
+        raise PhotoError(f"Cannot read {name}: {reason[0].lower()}{reason[1:]}.") from error
+
+
+def check_size(size: Size) -> None:
+    if min(size) < 1:
+        raise PhotoError("it has no pixels")
+    if size[0] * size[1] > MAX_PIXELS or max(size) > MAX_SIDE:
+        limit = f"{MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} pixels a side"
+        raise PhotoError(f"it is {size[0]} x {size[1]} pixels, and the limit is {limit}")
+
+
+def read_file(opener: Callable[[], IO[bytes]], name: str, share: float | None = None) -> Photo:
+    with explained(name), opener() as file:
+        header = file.read(HEADER_BYTES)
+        file.seek(0)
+        image = open_image(file, header)
+        full = image.size
+        check_size(full)
+        reduction = 1
+        if image.format in ("JPEG", "MPO"):
+            share = share or FIRST_DECODE_SIDE / max(full)
+            image.draft(None, (max(1, int(full[0] * share)), max(1, int(full[1] * share))))
+            reduction = round(max(full) / max(image.size))
+        photo = photo_of(image, header, full, reduction)
+    photo.decode_at = lambda share: read_file(opener, name, share).decoding
+    return photo
+
+
+def open_image(file: IO[bytes], header: bytes) -> Image.Image:
+    """The content decides the format.
+
+    `Image.open` is passed over because it refuses 200 MP photos unless a process-wide limit is raised.
+    """
+    if not header:
+        raise PhotoError("the file is empty")
+    if header[4:8] == b"ftyp":
+        return open_heif(file, header)
+    for name, plugin in PLUGINS.items():
+        importlib.import_module(f"PIL.{plugin}ImagePlugin")
+        factory, accepts = Image.OPEN[name]
+        if accepts and accepts(header[:16]) is True:
+            return factory(file, "")
+    raise PhotoError("it is not a JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP picture")
+
+
+def open_heif(file: IO[bytes], header: bytes) -> Image.Image:
+    brands = header[8 : int.from_bytes(header[:4])]
+    if b"avif" in brands or b"avis" in brands:
+        from PIL.AvifImagePlugin import AvifImageFile
+
+        return AvifImageFile(file)
+    if not any(brand in brands for brand in (b"hei", b"hev", b"mif1", b"msf1")):
+        raise PhotoError("it is a video or a raw file, not a photo")
+    try:
+        from pillow_heif import HeifImageFile
+    except ImportError as error:
+        raise PhotoError("it is a HEIC picture, which needs `pip install pillow-heif`") from error
+    return HeifImageFile(file)
+
+
+def photo_of(image: Image.Image, header: bytes, full: Size, reduction: int) -> Photo:
+    pixels = rgb_of_image(image)
+    # Read only now, because Pillow turns a TIFF upright as it loads it.
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    to_upright, size = upright_map(orientation, full if reduction > 1 else image.size)
+    return Photo(
+        size, Decoding(pixels, to_upright @ resizing(reduction, reduction)), conversion_to_srgb(image, header)
+    )
+
+
+def upright_map(orientation: int, stored: Size) -> tuple[Affine, Size]:
+    matrix = np.eye(3)
+    matrix[:2, :2] = ORIENTATIONS.get(orientation, np.eye(2))
+    moved = transform(matrix, corners(stored))
+    width, height = np.ptp(moved, axis=0).round().astype(int).tolist()
+    return shift(*(-0.5 - moved.min(0))) @ matrix, (width, height)
+
+
+def rgb_of_image(image: Image.Image) -> Pixels:
+    profile = image.info.get("icc_profile")
+    if image.mode == "CMYK" and profile and profile[16:20] == b"CMYK":
+        image = icc_transform(profile, "CMYK").apply(image)
+    if image.mode.startswith("I"):
+        return rgb_of_array(np.asarray(image).clip(0, 65535).astype(np.uint16))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return rgb_of_array(np.asarray(image if image.mode == mode else image.convert(mode)))
+
+
+def rgb_of_array(array: NDArray[Any]) -> Pixels:
+    """Transparent parts become black, like everything outside a photo."""
+    if array.ndim == 2:
+        array = array[..., None]
+    if array.ndim != 3 or array.shape[2] not in (1, 3, 4):
+        raise PhotoError(f"its shape is {array.shape}, not height x width x 3")
+    check_size((array.shape[1], array.shape[0]))
+    if array.dtype.kind == "u" and array.dtype.itemsize == 2:
+        array = (array >> 8).astype(np.uint8)
+    elif array.dtype.kind == "f" and array.min() >= 0 and array.max() <= 1:
+        array = (array * 255).round().astype(np.uint8)
+    elif array.dtype != np.uint8:
+        raise PhotoError(f"its {array.dtype} values are not uint8, uint16 or floats from 0 to 1")
+    array = np.ascontiguousarray(array)
+    if array.shape[2] == 4:
+        return cv2.cvtColor(cv2.cvtColor(array, cv2.COLOR_RGBA2mRGBA), cv2.COLOR_RGBA2RGB)
+    return cv2.cvtColor(array, cv2.COLOR_GRAY2RGB) if array.shape[2] == 1 else array

@@ -1,0 +1,126 @@
+"""Whether a photo is usable, and why not."""
+
+import cv2
+import numpy as np
+
+from tonguescope.arrays import Floats
+from tonguescope.color.correction import Correction
+from tonguescope.face.sighting import FaceSighting
+from tonguescope.face.state import FaceState
+from tonguescope.geometry import fill, mean_within, transform
+from tonguescope.networks.scene import Scene, Sighting
+from tonguescope.photo import Photo
+from tonguescope.quality import image
+from tonguescope.quality.framing import cut_share
+from tonguescope.quality.image import Patch
+from tonguescope.result import Quality
+from tonguescope.tongue.crop import crop_matrix
+
+TONGUE_PATCH, FACE_PATCH = 160, 96  # pixels
+# Each limit lies just outside what the clinics' own photos show; docs/photo-check.md has the figures.
+SMALLEST_TONGUE = 90  # pixels
+SMALLEST_EYE_GAP = 24
+MOST_NOT_OUT = 0.5
+MOST_CUT = 0.5
+LEAST_SHARPNESS = 1.8
+LEAST_BRIGHTNESS = 52  # sRGB
+MOST_CLIPPED = 0.5
+MOST_WHITE = 0.1
+LEAST_COLORFULNESS = 1.0
+# Red and blue against green, in stops: the usual tints, and how far a strong cast moves them.
+USUAL_TONGUE, USUAL_SKIN = np.array([1.2, 0.05]), np.array([1.15, -0.42])
+STRONG_CAST = np.array([1.25, 0.7])
+
+
+def judge(
+    photo: Photo, scene: Scene, face: FaceState | None, correction: Correction, whole_face: bool
+) -> Quality:
+    codes = face_problems(face, whole_face)
+    if scene.tongue:
+        codes |= tongue_problems(photo, scene.tongue, correction)
+    elif face:
+        codes |= {"tongue_not_out"} | portrait_problems(photo, face.sighting, correction)
+    else:
+        codes.add("tongue_not_out" if scene.presence["face"] > 0.5 else "no_face")
+        codes |= blank_problems(photo)
+    if correction.color.method in ("chart", "white"):
+        codes.discard("color_cast")
+    return Quality.of(codes)
+
+
+def face_problems(face: FaceState | None, whole_face: bool) -> set[str]:
+    if face is None:
+        return {"no_face"} if whole_face else set()
+    return raised(
+        several_faces=face.sighting.others > 0,
+        eyes_closed=whole_face and not face.eyes_open,
+        smiling=whole_face and face.smiling,
+    )
+
+
+def raised(**faults: bool | np.bool_) -> set[str]:
+    return {code for code, fault in faults.items() if fault}
+
+
+def tongue_patch(photo: Photo, tongue: Sighting) -> Patch:
+    matrix = crop_matrix(tongue.outline, tongue.lean, TONGUE_PATCH, 0.8)
+    pixels = photo.view(matrix, (TONGUE_PATCH, TONGUE_PATCH))
+    inside = fill(transform(matrix, tongue.outline), (TONGUE_PATCH, TONGUE_PATCH))
+    # Neither the mouth's dark hollow nor what lies outside the photo is skin.
+    lit = cv2.extractChannel(pixels, 0) > 0.4 * mean_within(pixels, inside)[0]
+    return Patch(
+        pixels, cv2.erode(inside.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool), lit & ~inside
+    )
+
+
+def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction) -> set[str]:
+    patch = tongue_patch(photo, tongue)
+    small, cut = tongue.span < SMALLEST_TONGUE, cut_share(tongue, photo.size) > MOST_CUT
+    bright = image.clipped_share(patch) > MOST_CLIPPED
+    return color_problems(patch, USUAL_TONGUE, correction) | raised(
+        # What is left of a cut tongue always looks short, and a small one always looks soft.
+        tongue_not_out=tongue.not_out > MOST_NOT_OUT and not cut,
+        tongue_cut_off=cut,
+        too_small=small,
+        blurred=not small and not bright and image.sharpness(patch) < LEAST_SHARPNESS,
+        too_dark=image.brightness(patch) < LEAST_BRIGHTNESS,
+        too_bright=bright,
+        glare=not bright and image.white_share(patch) > MOST_WHITE,
+    )
+
+
+def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) -> set[str]:
+    matrix = face.crop_matrix(FACE_PATCH)
+    pixels = photo.view(matrix, (FACE_PATCH, FACE_PATCH))
+    inside = fill(transform(matrix, face.outline), (FACE_PATCH, FACE_PATCH))
+    patch = Patch(pixels, inside, inside)
+    return color_problems(patch, USUAL_SKIN, correction) | raised(
+        too_small=face.eye_gap < SMALLEST_EYE_GAP,
+        # By the brightest parts (eyes, teeth, highlights), so that dark skin is not taken for poor light.
+        too_dark=np.quantile(pixels[inside].max(1), 0.99) < 1.3 * LEAST_BRIGHTNESS,
+        too_bright=image.clipped_share(patch) > MOST_CLIPPED,
+    )
+
+
+def blank_problems(photo: Photo) -> set[str]:
+    """Exposure so far off that it may be why nothing was found."""
+    pixels, _ = photo.window(photo.whole, 32)
+    everything = np.ones(pixels.shape[:2], bool)
+    patch = Patch(pixels, everything, everything)
+    return raised(too_dark=pixels.max() < LEAST_BRIGHTNESS, too_bright=image.white_share(patch) > 0.9)
+
+
+def color_problems(patch: Patch, usual: Floats, correction: Correction) -> set[str]:
+    if image.colorfulness(patch) < LEAST_COLORFULNESS:
+        return {"not_color"}
+    pixels = correction.apply(patch.pixels)
+    casts = [
+        (image.tint(pixels, area) - tint) / STRONG_CAST
+        for area, tint in ((patch.subject, usual), (patch.surround, USUAL_SKIN))
+    ]
+    # A lamp tints the skin as well; a purple or yellow tongue does not.
+    return raised(
+        color_cast=np.linalg.norm(np.mean(casts, 0)) > 1
+        and min(map(np.linalg.norm, casts)) > 0.7
+        and casts[0] @ casts[1] > 0
+    )

@@ -1,0 +1,66 @@
+"""Measures of how well a patch was photographed: sharpness, exposure, glare and colour."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tonguescope.arrays import Floats, Mask, Pixels
+from tonguescope.color.spaces import LINEAR_LEVELS
+from tonguescope.geometry import mean_within, share_of
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A tongue or a face at a fixed size."""
+
+    pixels: Pixels
+    subject: Mask
+    surround: Mask  # skin and lips beside a tongue; a face's own skin
+
+
+def sharpness(patch: Patch) -> float:
+    """Fine detail against coarse, in whichever direction has less, so that shake counts as well as focus."""
+    green = cv2.extractChannel(patch.pixels, 1).astype(np.float32)
+    fine = cv2.GaussianBlur(green, (3, 3), 0)
+    coarse = cv2.GaussianBlur(fine, (7, 7), 1.6)
+    ratios = []
+    for order in ((2, 0), (0, 2)):
+        small, large = (
+            cv2.norm(cv2.Sobel(level, cv2.CV_32F, *order, ksize=1), cv2.NORM_L2, patch.subject.view(np.uint8))
+            for level in (fine, coarse)
+        )
+        ratios.append(small / max(large, 1e-6))
+    return min(ratios)
+
+
+def brightness(patch: Patch) -> float:
+    """The mean of the brightest channel, in sRGB."""
+    return float(mean_within(patch.pixels, patch.subject).max())
+
+
+def clipped_share(patch: Patch) -> float:
+    """How much has a channel at its ceiling."""
+    return share_of(cv2.inRange(patch.pixels, (0, 0, 0), (253, 253, 253)) == 0, patch.subject)  # type: ignore[call-overload]
+
+
+def white_share(patch: Patch) -> float:
+    """How much is burnt out to white, or nearly."""
+    return share_of(cv2.inRange(patch.pixels, (243, 235, 230), (255, 255, 255)) > 0, patch.subject)  # type: ignore[call-overload]
+
+
+def tint(pixels: Pixels, area: Mask) -> Floats:
+    """Red and blue against green, in stops."""
+    red, green, blue = np.log2(LINEAR_LEVELS[mean_within(pixels, area).round().astype(int)] + 0.002)
+    return np.array([red - green, blue - green])
+
+
+def colorfulness(patch: Patch) -> float:
+    """How much colour varies apart from brightness. It is near 0 for grey, and for sepia too."""
+    colors = patch.pixels[::3, ::3][(patch.subject | patch.surround)[::3, ::3]].astype(np.float32)
+    if len(colors) < 4:
+        return 0.0
+    level = colors.mean(1, keepdims=True) / 255
+    design = np.hstack([np.ones_like(level), level, level**2])
+    left = colors - design @ np.linalg.solve(design.T @ design + 1e-4 * np.eye(3), design.T @ colors)
+    return float(left.std() / max(level.mean(), 0.1))

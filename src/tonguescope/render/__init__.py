@@ -1,0 +1,7 @@
+"""A result as words, a picture or a page."""
+
+from tonguescope.render.picture import annotate, draw_heat_map
+from tonguescope.render.report import report
+from tonguescope.render.wording import describe, traditional_reading
+
+__all__ = ["annotate", "describe", "draw_heat_map", "report", "traditional_reading"]

@@ -1,0 +1,89 @@
+"""The one-page report."""
+
+import base64
+import io
+from functools import cache
+
+import jinja2
+from PIL import Image
+
+from tonguescope.arrays import Pixels, Points
+from tonguescope.color.spaces import lab_to_srgb
+from tonguescope.face.regions import LAYOUT
+from tonguescope.photo import Photo, PhotoSource, read_photo
+from tonguescope.render import wording
+from tonguescope.render.framing import frame
+from tonguescope.render.picture import layers
+from tonguescope.result import Analysis
+from tonguescope.vocabulary import FACE_REGIONS, FINDINGS, TONGUE_REGIONS, Language
+from tonguescope.vocabulary.phrases import PHRASES
+
+SIDE = 760  # pixels; 200 dpi at the printed size
+SWATCHES = {"body_color": "body", "coating_color": "coating", "lip_color": "lips", "complexion": "skin"}
+
+
+@cache
+def template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tonguescope.render", "assets"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    return environment.get_template("report.html")
+
+
+def data_url(pixels: Pixels) -> str:
+    """Made from pixels alone, so that nothing of the photo's metadata can come along."""
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "JPEG", quality=88)
+    return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def svg_points(points: Points) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in (points + 0.5).tolist())
+
+
+def swatch(result: Analysis, place: str) -> str | None:
+    lab = result.lab(place)
+    return None if lab is None else "#" + lab_to_srgb(lab).round().astype("uint8").tobytes().hex()
+
+
+def report(
+    source: PhotoSource | Photo,
+    result: Analysis,
+    language: Language = "en",
+    *,
+    subtitle: str = "",
+    face_photo: bool = False,
+) -> str:
+    """A self-contained HTML page that prints on one A4 sheet. It shows only the mouth, unless `face_photo`."""
+    with_face = face_photo and result.face is not None
+    picture = None
+    if result.tongue or with_face:
+        framed = frame(read_photo(source), result, SIDE, with_face)
+        drawn = [
+            (key, name[language], ink, [svg_points(framed.place(shape)) for shape in shapes])
+            for key, name, ink, shapes in layers(result, with_face)
+        ]
+        picture = {"url": data_url(framed.pixels), "size": framed.pixels.shape[1::-1], "layers": drawn}
+    rows = wording.finding_rows(result, language)
+    return template().render(
+        language=language,
+        words={key: text[language] for key, text in PHRASES.items()},
+        subtitle=subtitle,
+        picture=picture,
+        description=wording.describe(result, language),
+        problems=wording.problem_lines(result.quality.problems, language),
+        color_note=wording.color_note(result.color, language),
+        parts={part: [row for row in rows if FINDINGS[row.key].part == part] for part in ("tongue", "face")},
+        swatches={name: swatch(result, place) for name, place in SWATCHES.items()},
+        regions=[
+            (name[language], ink) for key, name in TONGUE_REGIONS.items() if (ink := swatch(result, key))
+        ],
+        face_map=[(FACE_REGIONS[key][language], shape, swatch(result, key)) for key, shape in LAYOUT.items()]
+        if result.face
+        else [],
+        tradition=wording.tradition_lines(result, language) if result.findings else None,
+        version=result.models["tonguescope"],
+    )

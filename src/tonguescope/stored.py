@@ -1,0 +1,82 @@
+"""Versioned JSON for the things that users keep, and files that are written whole or not at all."""
+
+import json
+import os
+import uuid
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from tonguescope.errors import FormatError
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+
+@cache
+def adapter(kind: type) -> "TypeAdapter[Any]":
+    from pydantic import TypeAdapter  # slow to import, and most calls store nothing
+
+    return TypeAdapter(kind)
+
+
+def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
+    target = Path(path)
+    unfinished = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from error
+    finally:
+        if unfinished.exists():
+            unfinished.unlink()
+
+
+class Stored:
+    """A dataclass that is saved with the name and version of its format."""
+
+    FORMAT: ClassVar[str]
+    VERSION: ClassVar[int]
+
+    def to_dict(self) -> dict[str, Any]:
+        kind: type = type(self)
+        return {
+            "format": self.FORMAT,
+            "version": self.VERSION,
+            **adapter(kind).dump_python(self, mode="json"),
+        }
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        from pydantic import ValidationError
+
+        if not isinstance(data, dict) or data.get("format") != cls.FORMAT:
+            raise FormatError(f"This is not a {cls.FORMAT}.")
+        if data.get("version") != cls.VERSION:
+            raise FormatError(
+                f"This {cls.FORMAT} has version {data.get('version')!r}; upgrade tonguescope to read it."
+            )
+        kind: type = cls
+        try:
+            loaded: Self = adapter(kind).validate_python(data)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise FormatError(
+                f"This {cls.FORMAT} is damaged at {'.'.join(map(str, first['loc'])) or 'its top'}: {first['msg']}."
+            ) from error
+        return loaded
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(path, json.dumps(self.to_dict(), ensure_ascii=False).encode() + b"\n")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        try:
+            return cls.from_dict(json.loads(Path(path).read_bytes()))
+        except OSError as error:
+            raise FormatError(f"Cannot read {os.fspath(path)}: {error.strerror}.") from error
+        except (ValueError, RecursionError) as error:
+            raise FormatError(f"Cannot read {os.fspath(path)}: it is not a {cls.FORMAT}.") from error
+        except FormatError as error:
+            raise FormatError(f"Cannot read {os.fspath(path)}. {error}") from error

@@ -1,0 +1,1 @@
+"""The tongue: its crop, its outline and a module for each sign."""

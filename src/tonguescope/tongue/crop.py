@@ -1,0 +1,40 @@
+"""Cutting the tongue out, upright and at the working size, and taking the light out of it."""
+
+import numpy as np
+
+from tonguescope.arrays import Affine, Floats, Pixels, Points
+from tonguescope.color.spaces import LINEAR_LEVELS, relight, to_linear
+from tonguescope.geometry import scale, shift, transform, turn
+
+CROP_SIZE = 320  # pixels
+# The rest is a margin of lips and skin, against which dents show.
+CROP_FILL = 0.84
+# Dim enough that highlights, teeth and white coating keep their detail.
+NEUTRAL_TONGUE = to_linear([165, 118, 120])
+
+
+def crop_matrix(outline: Points, lean: float, size: int = CROP_SIZE, fill: float = CROP_FILL) -> Affine:
+    """The map from the photo to a square with the tongue centred, tip down.
+
+    `lean` is how far the tongue is turned clockwise from there, in radians.
+    """
+    upright = turn(-lean)
+    points = transform(upright, outline)
+    low, high = points.min(0), points.max(0)
+    zoom = size * fill / max((high - low).max(), 1)
+    middle = (size - 1) / 2
+    return np.asarray(shift(middle, middle) @ scale(zoom, zoom) @ shift(*-(low + high) / 2) @ upright)
+
+
+def middle_color(crop: Pixels) -> Floats:
+    """The tongue's typical colour in linear light, read before its outline is known."""
+    size = len(crop)
+    middle = crop[int(0.38 * size) : int(0.72 * size) : 2, int(0.28 * size) : int(0.72 * size) : 2]
+    levels = np.sort(middle.reshape(-1, 3).T, kind="stable")
+    quarter = levels.shape[1] // 4
+    return np.asarray(np.maximum(LINEAR_LEVELS[levels[:, quarter:-quarter]].mean(1), 1e-3))
+
+
+def neutralize(crop: Pixels) -> Pixels:
+    """Give every tongue the same middle colour, so that exposure and the lamp's tint cancel out."""
+    return relight(crop, NEUTRAL_TONGUE / middle_color(crop))

@@ -1,0 +1,68 @@
+"""The learned grades: the network's scores and measured colour, through the card's calibrated heads."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tonguescope.arrays import Floats
+from tonguescope.color.correction import Correction
+from tonguescope.color.spaces import lab_to_linear
+from tonguescope.networks.card import Card, Head
+from tonguescope.networks.layout import GRADES
+from tonguescope.reading import learned
+from tonguescope.result import Evidence, Finding
+from tonguescope.tongue.surface import Surface
+
+
+def features_of(surface: Surface) -> dict[str, float]:
+    """The network's scores, and colours in stops, to which a change of light only adds a constant."""
+    features = dict(surface.view.scores)
+    for part, lab in (("body", surface.body_lab), ("coating", surface.coating_lab)):
+        red, green, blue = np.log2(lab_to_linear(lab).clip(1e-3)).tolist()
+        features |= {f"{part}_level": green, f"{part}_red": red - green, f"{part}_blue": blue - green}
+    return features
+
+
+@dataclass(frozen=True)
+class Grader:
+    surface: Surface
+    card: Card
+    correction: Correction
+
+    @cached_property
+    def features(self) -> dict[str, float]:
+        return features_of(self.surface)
+
+    @property
+    def light_is_known(self) -> bool:
+        return self.correction.color.is_calibrated
+
+    def head(self, grade: str) -> Head:
+        usual = self.card.heads[grade]
+        return self.card.heads.get(f"{grade}@true", usual) if self.correction.gives_true_color else usual
+
+    def probabilities(self, grade: str) -> tuple[Floats, Floats]:
+        """For each of the grade's classes: its probability, and whether it cannot be ruled out."""
+        usual = self.card.heads[grade]
+        calibrated = self.head(grade)
+        chances = calibrated.probabilities(self.features)
+        familiar = not self.correction.gives_true_color and self.card.rated_device.holds(self.features)
+        if self.light_is_known or familiar:
+            return chances, chances >= calibrated.floor
+        return chances, usual.probabilities(self.features) >= usual.wary_floor
+
+    def grade(
+        self, grade: str, evidence: Evidence, groups: dict[str, dict[str, float]] | None = None
+    ) -> Finding:
+        """`groups` gives the values that a class stands for, where they are not the class itself."""
+        return learned(
+            [(groups or {}).get(name, {name: 1.0}) for name in GRADES[grade]],
+            *self.probabilities(grade),
+            evidence,
+        )
+
+    def presence(self, grade: str) -> Finding:
+        """No rater ever said `none`, so only a model stands behind that value."""
+        finding = self.grade(grade, "rated")
+        return replace(finding, evidence="agreement") if finding.value == "none" else finding

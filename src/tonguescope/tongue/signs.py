@@ -1,0 +1,47 @@
+"""Every sign on the upper surface, and the outline that they lie within."""
+
+import math
+
+import cv2
+import numpy as np
+
+from tonguescope.geometry import Size, contours_of, transform
+from tonguescope.result import Polygon, Tongue, box_of, polygon_of
+from tonguescope.tongue.body_color import read_body_color
+from tonguescope.tongue.coating import read_coating
+from tonguescope.tongue.coating_color import read_coating_color
+from tonguescope.tongue.dots import read_petechiae, read_spots
+from tonguescope.tongue.fissures import read_fissures
+from tonguescope.tongue.greasiness import read_greasiness
+from tonguescope.tongue.moisture import read_moisture
+from tonguescope.tongue.peeling import read_peeling
+from tonguescope.tongue.regional_color import read_regional_color
+from tonguescope.tongue.shape import read_shape
+from tonguescope.tongue.surface import Surface
+from tonguescope.tongue.tooth_marks import read_tooth_marks
+
+TONGUE_SIGNS = (
+    read_regional_color,
+    read_body_color,
+    read_coating_color,
+    read_coating,
+    read_greasiness,
+    read_peeling,
+    read_moisture,
+    read_fissures,
+    read_tooth_marks,
+    read_spots,
+    read_petechiae,
+    read_shape,
+)
+
+
+def outline_tongue(surface: Surface, size: Size, with_regions: bool) -> Tongue:
+    view = surface.view
+    outline = transform(view.to_photo, view.outline).clip(0, np.subtract(size, 1))
+    regions: dict[str, Polygon] = {}
+    for name, area in surface.anatomy.regions.items():
+        if with_regions and area.any():
+            shape = cv2.approxPolyDP(contours_of(area)[0].astype(np.int32), 0.7, closed=True)[:, 0]
+            regions[name] = polygon_of(transform(view.to_photo, shape))
+    return Tongue(polygon_of(outline), box_of(outline), round(math.degrees(view.lean), 1), size, regions)

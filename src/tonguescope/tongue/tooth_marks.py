@@ -1,0 +1,45 @@
+"""Tooth marks: dents in the edge, and dark scallops that leave no dent."""
+
+import cv2
+import numpy as np
+
+from tonguescope.geometry import contours_of
+from tonguescope.reading import Reading
+from tonguescope.result import Mark
+from tonguescope.tongue.grading import Grader
+from tonguescope.tongue.marking import edge_of, expected_count, mark, peaks, strongest
+from tonguescope.tongue.surface import Surface
+
+TOOTH_SPACING = 0.1  # tongue widths; teeth are no narrower
+FAINTEST, SURE_ABOVE = 0.04, 0.7
+
+
+def find_tooth_marks(surface: Surface) -> list[Mark]:
+    chance = surface.view.chance("tooth_mark")
+    # A clear mark's chance is flat on top; smoothing gives it one peak.
+    smooth = cv2.GaussianBlur(chance, (7, 7), 1.8)
+    spacing = TOOTH_SPACING * surface.view.width
+    reach = round(0.65 * spacing)
+    marks = []
+    for x, y in peaks(smooth, min(FAINTEST, smooth.max()), spacing)[:20]:
+        left, top = max(x - reach, 0), max(y - reach, 0)
+        near = chance[top : y + reach + 1, left : x + reach + 1]
+        shape = contours_of(near >= 0.45 * near.max())[0] + (left, top)
+        marks.append(mark(surface, "tooth_mark", edge_of(shape), near.max()))
+    return strongest(marks, expected_count(surface, "tooth_mark_count"), SURE_ABOVE)
+
+
+def hull_deficit(surface: Surface) -> float:
+    outline = surface.view.outline.astype(np.float32)
+    return 1 - cv2.contourArea(outline) / max(cv2.contourArea(cv2.convexHull(outline)), 1)
+
+
+def read_tooth_marks(grader: Grader) -> Reading:
+    finding = grader.presence("tooth_marks")
+    marks = [] if finding.value == "none" else find_tooth_marks(grader.surface)
+    return Reading(
+        "tooth_marks",
+        finding,
+        marks,
+        {"tooth_mark_count": len(marks), "hull_deficit": hull_deficit(grader.surface)},
+    )

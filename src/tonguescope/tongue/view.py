@@ -1,0 +1,99 @@
+"""The tongue at the working size, with what the crop network makes of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tonguescope.arrays import Affine, Floats, Mask, Pixels, Points
+from tonguescope.geometry import (
+    contours_of,
+    fill,
+    inward_normals,
+    resample,
+    resizing,
+    sigmoid,
+    smooth_loop,
+    transform,
+)
+from tonguescope.networks.layout import CROP_MAPS, CROP_STRIDE, SCORES
+from tonguescope.networks.scene import Sighting
+from tonguescope.networks.sessions import Networks
+from tonguescope.photo import Photo
+from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize
+
+GRID = CROP_SIZE // CROP_STRIDE
+CROP_TO_GRID = resizing(1 / CROP_STRIDE, 1 / CROP_STRIDE)
+OUTLINE_POINTS = 200
+# The network is trained on crops that are off by less than this share of their side.
+MOST_MISFIT = 0.05
+
+
+@dataclass(frozen=True)
+class TongueView:
+    """Maps and masks are on the grid, which is half the crop's size."""
+
+    crop: Pixels  # colour-corrected
+    neutral: Pixels  # the crop with the light taken out
+    to_photo: Affine  # from the grid
+    lean: float
+    outline: Points
+    logits: dict[str, Floats]
+    score_maps: dict[str, Floats]
+
+    @cached_property
+    def mask(self) -> Mask:
+        return fill(self.outline, (GRID, GRID))
+
+    @cached_property
+    def width(self) -> float:
+        return max(float(np.ptp(self.outline[:, 0])), 1)
+
+    @cached_property
+    def length(self) -> float:
+        return max(float(np.ptp(self.outline[:, 1])), 1)
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        return {name: float(cells.sum()) for name, cells in self.score_maps.items()}
+
+    def chance(self, name: str) -> Floats:
+        return np.asarray(sigmoid(self.logits[name]) * self.mask)
+
+
+def view_tongue(
+    networks: Networks, photo: Photo, sighting: Sighting, correct: Callable[[Pixels], Pixels]
+) -> TongueView:
+    view = view_at(networks, photo, sighting.outline, sighting.lean, correct)
+    centre = (view.outline.min(0) + view.outline.max(0)) / 2 / GRID
+    if max(abs(max(view.width, view.length) / GRID - CROP_FILL) / 1.5, *abs(centre - 0.5)) > MOST_MISFIT:
+        return view_at(networks, photo, transform(view.to_photo, view.outline), sighting.lean, correct)
+    return view
+
+
+def view_at(
+    networks: Networks, photo: Photo, rough: Points, lean: float, correct: Callable[[Pixels], Pixels]
+) -> TongueView:
+    matrix = crop_matrix(rough, lean)
+    crop = correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE)))
+    neutral = neutralize(crop)
+    # Averaging with the mirror image steadies every output, and selfies get the same grades.
+    direct, mirrored = (
+        networks.run("crop", picture[None])[:2] for picture in (neutral, cv2.flip(neutral, 1))
+    )
+    maps, score_maps = (
+        (one[0] + other[0, ..., ::-1]) / 2 for one, other in zip(direct, mirrored, strict=True)
+    )
+    logits = dict(zip(CROP_MAPS, maps, strict=True))
+    found = contours_of(cv2.resize(logits["tongue"], (CROP_SIZE, CROP_SIZE)) > 0)
+    edge = found[0] if found and len(found[0]) > CROP_SIZE / 2 else transform(matrix, rough)
+    edge = smooth_loop(resample(edge, OUTLINE_POINTS), 0.5)
+    # A contour runs through the centres of the outermost pixels, half a pixel inside the true edge.
+    edge -= 0.4 * inward_normals(edge)
+    to_photo = np.linalg.inv(CROP_TO_GRID @ matrix)
+    outline = transform(CROP_TO_GRID, edge)
+    return TongueView(
+        crop, neutral, to_photo, lean, outline, logits, dict(zip(SCORES, score_maps, strict=True))
+    )

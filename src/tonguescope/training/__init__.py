@@ -1,0 +1,1 @@
+"""Rebuilding and evaluating the networks. Needs the `train` extra."""

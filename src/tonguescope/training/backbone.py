@@ -1,0 +1,59 @@
+"""The encoder and decoder that both networks share."""
+
+import timm
+from torch import Tensor, nn
+from torch.nn import functional
+
+BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
+
+
+def as_input(image: Tensor) -> Tensor:
+    """From uint8 pictures, n × height × width × 3, to about ImageNet's range."""
+    return ((image.float() - 115) / 58).permute(0, 3, 1, 2)
+
+
+def conv_block(inputs: int, outputs: int, kernel: int = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, padding=kernel // 2, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+def subpixel_head(inputs: int, maps: int) -> nn.Sequential:
+    """Maps at twice the features' size, which start out empty."""
+    project = nn.Conv2d(inputs, 4 * maps, 1)
+    nn.init.zeros_(project.weight)
+    assert project.bias is not None
+    nn.init.constant_(project.bias, -2.5)
+    return nn.Sequential(project, nn.PixelShuffle(2))
+
+
+class Pyramid(nn.Module):
+    """A pretrained encoder, with its deep features carried back to a quarter of the input's size."""
+
+    def __init__(self, widths: tuple[int, int, int, int], pretrained: bool) -> None:
+        """`widths` are the decoder's channels at strides 4, 8, 16 and 32."""
+        super().__init__()
+        self.encoder = timm.create_model(
+            BACKBONE, pretrained=pretrained, features_only=True, out_indices=(1, 2, 3, 4)
+        )
+        *skips, deepest = self.encoder.feature_info.channels()  # type: ignore[union-attr,operator]
+        # The first layer's filters are generic, and its gradient is the dearest to compute.
+        for name in ("conv_stem", "bn1"):
+            self.encoder.get_submodule(name).requires_grad_(False)
+        self.top = conv_block(deepest, widths[3])
+        self.context = nn.Conv2d(widths[3], widths[3], 1)
+        self.narrow = nn.ModuleList(nn.Conv2d(widths[i + 1], widths[i], 1) for i in range(3))
+        self.skip = nn.ModuleList(nn.Conv2d(skips[i], widths[i], 1) for i in range(3))
+        self.blend = nn.ModuleList(conv_block(widths[i], widths[i], 3) for i in range(3))
+
+    def forward(self, image: Tensor) -> list[Tensor]:
+        """Decoded features at strides 4, 8, 16 and 32."""
+        *skips, deepest = self.encoder(as_input(image))
+        top = self.top(deepest)
+        levels = [top + self.context(top.mean((2, 3), keepdim=True))]
+        for i in (2, 1, 0):
+            above = functional.interpolate(self.narrow[i](levels[0]), scale_factor=2.0)
+            levels.insert(0, self.blend[i](above + self.skip[i](skips[i])))
+        return levels

@@ -1,0 +1,108 @@
+"""The network that tells closed eyes and smiles, and its training samples."""
+
+import cv2
+import numpy as np
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tonguescope.arrays import Floats
+from tonguescope.face.sighting import FaceSighting
+from tonguescope.face.state import feature_matrices, standardize
+from tonguescope.geometry import scale, shift, turn, warp
+from tonguescope.networks.layout import FACE_SIZE, FACE_STATES
+from tonguescope.training.augment import log_uniform, other_camera
+from tonguescope.training.backbone import BACKBONE, as_input
+from tonguescope.training.data import Example
+from tonguescope.training.face_mesh import EYE_CORNERS, OUTER_LIPS, OVAL, eye_openness
+from tonguescope.training.loop import Batch, Schedule
+from tonguescope.training.subjects import Subject, blend_tongue, face_subject, pick, tongue_subject
+
+SCHEDULE = Schedule(steps=2000, batch=64, learning_rate=1.5e-3)
+UNKNOWN = -1.0
+STORED_SIDE = 224
+# Model-labelled from landmarks. It is set low, so that narrow eyes are among the open ones.
+OPEN_ABOVE = 0.14
+
+
+class FaceNetwork(nn.Module):
+    outputs = ("states",)
+
+    def __init__(self, pretrained: bool = True) -> None:
+        super().__init__()
+        self.encoder = timm.create_model(
+            BACKBONE, pretrained=pretrained, features_only=True, out_indices=(3,)
+        )
+        self.judge = nn.Sequential(
+            nn.Conv2d(96, 128, 1),
+            nn.ReLU(),
+            nn.AdaptiveAvgPool2d(1),
+            nn.Flatten(),
+            nn.Dropout(0.2),
+            nn.Linear(128, len(FACE_STATES)),
+        )
+
+    def forward(self, image: Tensor) -> tuple[Tensor]:
+        return (self.judge(self.encoder(as_input(image))[0]),)
+
+
+def face_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+    target = batch["states"]
+    entropy = functional.binary_cross_entropy_with_logits(
+        outputs[0], 0.02 + 0.96 * target.clamp(min=0), reduction="none"
+    )
+    return dict(zip(FACE_STATES, torch.unbind((entropy * (target >= 0)).mean(0)), strict=True))
+
+
+class FaceCrops:
+    def __init__(self, examples: list[Example]) -> None:
+        self.groups: dict[tuple[str, bool], list[Subject]] = {
+            (state, value): [] for state in FACE_STATES for value in (False, True)
+        }
+        self.tongues = [
+            tongue_subject(e.pixels(), e.mask(), STORED_SIDE)
+            for e in examples
+            if e["mask"] and (e.source != "tonguexpert" or e.row % 10 == 0)
+        ]
+        for example in examples:
+            if example.source != "faces" or not np.isfinite(example.landmarks()).all():
+                continue
+            face = face_subject(example.pixels(), example.landmarks(), STORED_SIDE)
+            assert face.landmarks is not None
+            if example["eyes"] or eye_openness(face.landmarks) > OPEN_ABOVE:
+                narrow = not example["eyes"] and eye_openness(face.landmarks) < 1.5 * OPEN_ABOVE
+                self.groups["closed", example["eyes"] == "closed"] += [face] * (3 if narrow else 1)
+            if example["smile"]:
+                self.groups["smiling", example["smile"] == "yes"].append(face)
+
+    def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
+        state = FACE_STATES[int(rng.random() < 0.45)]
+        value = bool(rng.random() < 0.42)
+        face = pick(self.groups[state, value], rng)
+        points = face.landmarks
+        assert points is not None
+        if state == "smiling" and rng.random() < 0.25:
+            face = blend_tongue(face, pick(self.tongues, rng), rng)
+        sighting = FaceSighting(
+            np.array([points[pair].mean(0) for pair in EYE_CORNERS]), points[OUTER_LIPS].mean(0), points[OVAL]
+        )
+        zoom, middle = np.exp(rng.normal(0, 0.1)), FACE_SIZE / 2
+        jitter = (
+            shift(*rng.normal(middle, 2.8, 2))
+            @ turn(rng.normal(0, 0.1))
+            @ scale(rng.choice([-1, 1]) * zoom, zoom)
+            @ shift(-middle, -middle)
+        )
+        matrix = jitter @ feature_matrices(sighting)[2 if state == "smiling" else rng.integers(2)]
+        crop = warp(face.pixels, matrix, (FACE_SIZE, FACE_SIZE), cv2.BORDER_REPLICATE)
+        # Each source has its own sharpness, which must not give the answer away.
+        side = round(log_uniform(rng, 20, FACE_SIZE * 1.3))
+        crop = cv2.resize(
+            other_camera(cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA), rng, 0.7),
+            (FACE_SIZE, FACE_SIZE),
+        )
+        return {
+            "image": standardize(crop),
+            "states": np.array([value if name == state else UNKNOWN for name in FACE_STATES], np.float32),
+        }

@@ -1,0 +1,169 @@
+"""Calibration: fitting the card's heads on photos that the networks never trained on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
+
+from tonguescope.arrays import Floats, Pixels
+from tonguescope.calibration import key_colors
+from tonguescope.color.correction import Correction
+from tonguescope.color.mapping import Mapping
+from tonguescope.color.profile import summarize
+from tonguescope.color.reference import TYPICAL_TONGUE_LAB
+from tonguescope.color.spaces import lab_to_linear, linear_to_lab, relight, to_linear
+from tonguescope.errors import TonguescopeError
+from tonguescope.geometry import contours_of, mean_within
+from tonguescope.networks.card import Card, Ellipsoid, Head
+from tonguescope.networks.layout import GRADES, TINTS
+from tonguescope.networks.scene import Sighting
+from tonguescope.networks.sessions import Networks
+from tonguescope.photo import read_photo
+from tonguescope.tongue.grading import features_of
+from tonguescope.tongue.surface import Surface, map_surface
+from tonguescope.tongue.view import view_tongue
+from tonguescope.training.augment import random_light
+from tonguescope.training.cameras import Camera
+from tonguescope.training.data import Example
+from tonguescope.training.labels import grade_of, rated_grade
+
+Features = list[dict[str, float]]
+
+COVERAGE = 0.9
+FOLDS = 5
+MOST_FLOOR = 0.35  # a value this likely is never ruled out
+TINTS_SEEN = ("body_red", "body_blue", "coating_red", "coating_blue")
+COLORS_SEEN = (*TINTS_SEEN, "body_level", "coating_level")
+# Measured tints tell more than the network can, but move with the lamp. This much relit weight keeps them modest.
+UNKNOWN_LIGHT = {"plain": 1.0, "relit": 2.0, "other_camera": 1.0}
+RELATED_AMOUNTS = {"fissures": ("fissure_count", "fissure_max_height"), "tooth_marks": ("tooth_mark_count",)}
+
+
+def surface_of(
+    networks: Networks, example: Example, change: Callable[[Pixels], Pixels] = np.asarray
+) -> Surface:
+    sighting = Sighting(contours_of(example.mask())[0], 0, 0)
+    return map_surface(
+        view_tongue(networks, read_photo(change(example.pixels())), sighting, Correction().apply)
+    )
+
+
+def to_true_color(surfaces: list[Surface]) -> Mapping:
+    """The rated device is bright and vivid, not true. This takes its mean tongue to the measured spectra's."""
+    tongue = np.median([mean_within(surface.pixels, surface.clear) for surface in surfaces], 0)
+    lab = linear_to_lab(to_linear(tongue))
+    vividness = [np.hypot(a, b) / (lightness + 16) for lightness, a, b in (TYPICAL_TONGUE_LAB, lab)]
+    saturation = float(vividness[0] / vividness[1])
+    gains = lab_to_linear(TYPICAL_TONGUE_LAB) / Mapping.of(np.eye(3), saturation=saturation).linear(tongue)
+    return Mapping.of(np.diag(gains), saturation=saturation)
+
+
+@dataclass(frozen=True)
+class Observations:
+    examples: list[Example]
+    features: dict[str, Features]  # by condition, one for each example
+    typical_tongue: Floats
+
+
+def observe(networks: Networks, examples: list[Example]) -> Observations:
+    rng = np.random.default_rng(0)
+    surfaces = [surface_of(networks, example) for example in examples]
+    to_true = to_true_color(surfaces)
+    conditions: dict[str, Callable[[Pixels], Pixels]] = {
+        "relit": lambda pixels: relight(pixels, random_light(rng)),
+        "other_camera": lambda pixels: Camera.random(rng).shoot(pixels),
+        # What a chart leaves: it is never lit exactly as the tongue is.
+        "true": lambda pixels: relight(
+            to_true.apply(pixels), 2 ** (rng.normal(0, 0.25) + rng.normal(0, 0.025, 3))
+        ),
+    }
+    features = {
+        name: [features_of(surface_of(networks, example, change)) for example in examples]
+        for name, change in conditions.items()
+    }
+    features["plain"] = [features_of(surface) for surface in surfaces]
+    typical = summarize(linear_to_lab(to_true.linear([key_colors(surface) for surface in surfaces])))
+    return Observations(examples, features, typical)
+
+
+def table(features: Features, inputs: tuple[str, ...]) -> Floats:
+    return np.array([[row[name] for name in inputs] for row in features])
+
+
+def example_weights(examples: list[Example], grade: str, truth: Floats) -> Floats:
+    """People's grades count double. Class sizes are half evened out, as other clinics see other patients."""
+    weights = np.array([2.0 if rated_grade(example, grade) else 1.0 for example in examples])
+    weights /= np.sqrt(np.bincount(truth, weights))[truth]
+    return np.asarray(weights / weights.mean())
+
+
+def fit_head(seen: Observations, grade: str, inputs: tuple[str, ...], mix: dict[str, float]) -> Head:
+    """`mix` weighs the conditions to fit on. The first sets the floor, and other cameras set the wary floor."""
+    truth = np.array([GRADES[grade].index(grade_of(example, grade)) for example in seen.examples])
+    weights = example_weights(seen.examples, grade, truth)
+    tables = {name: table(features, inputs) for name, features in seen.features.items()}
+    usual = tables[next(iter(mix))]
+    centre, spread = usual.mean(0), usual.std(0) + 1e-6
+
+    def fit(rows: Floats, floor: float = 0, wary_floor: float = 0) -> Head:
+        model = LogisticRegression(C=0.5, max_iter=1000).fit(
+            (np.vstack([tables[name][rows] for name in mix]) - centre) / spread,
+            np.tile(truth[rows], len(mix)),
+            np.concatenate([weights[rows] * share / sum(mix.values()) for share in mix.values()]),
+        )
+        if len(model.classes_) < len(GRADES[grade]):
+            raise TonguescopeError(
+                f"Too few photos to calibrate {grade}: every value needs some in the validation part."
+            )
+        slopes = model.coef_ / spread
+        bias = model.intercept_ - slopes @ centre
+        return Head(
+            inputs,
+            tuple(map(tuple, slopes.round(5).tolist())),
+            tuple(bias.round(5).tolist()),
+            floor,
+            wary_floor,
+        )
+
+    # The floors come from predictions for photos that each fold's head did not see.
+    true_chances = np.zeros((2, len(truth)))
+    for rows, unseen in StratifiedKFold(FOLDS).split(usual, truth):
+        head = fit(rows)
+        for index, condition in enumerate((next(iter(mix)), "other_camera")):
+            chances = np.array([head.probabilities(seen.features[condition][row]) for row in unseen])
+            true_chances[index, unseen] = np.where(
+                chances.argmax(1) == truth[unseen], 1, chances[np.arange(len(unseen)), truth[unseen]]
+            )
+    floor, wary_floor = (
+        np.quantile(true_chances, 1 - COVERAGE, axis=1, method="lower").clip(max=MOST_FLOOR).round(4).tolist()
+    )
+    return fit(np.arange(len(truth)), floor, min(floor, wary_floor))
+
+
+def fit_card(seen: Observations) -> Card:
+    heads = {}
+    for grade, values in GRADES.items():
+        scores = tuple(f"{grade}:{value}" for value in values)
+        if grade.endswith("_color"):
+            heads[grade] = fit_head(seen, grade, (*scores, *TINTS, *TINTS_SEEN), UNKNOWN_LIGHT)
+            heads[f"{grade}@true"] = fit_head(seen, grade, (*scores, *TINTS, *COLORS_SEEN), {"true": 1})
+        else:
+            heads[grade] = fit_head(seen, grade, (*scores, *RELATED_AMOUNTS.get(grade, ())), UNKNOWN_LIGHT)
+    colors = table(seen.features["plain"], COLORS_SEEN)
+    offsets, precision = colors - colors.mean(0), np.linalg.inv(np.cov(colors.T))
+    precision /= np.quantile((offsets @ precision * offsets).sum(1), 0.95)
+    device = Ellipsoid(
+        COLORS_SEEN, tuple(colors.mean(0).round(4).tolist()), tuple(map(tuple, precision.round(4).tolist()))
+    )
+    return Card(heads, device, tuple(seen.typical_tongue.round(3).tolist()))
+
+
+def calibrate(networks: Networks, examples: list[Example]) -> Card:
+    graded = [
+        example
+        for example in examples
+        if example["mask"] and all(grade_of(example, grade) for grade in GRADES)
+    ]
+    return fit_card(observe(networks, graded))
