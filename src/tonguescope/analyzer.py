@@ -1,5 +1,6 @@
 """The pipeline."""
 
+import copy
 import os
 
 from tonguescope._version import __version__
@@ -8,12 +9,12 @@ from tonguescope.color.profile import Profile
 from tonguescope.face.regions import view_face
 from tonguescope.face.signs import outline_face, read_face
 from tonguescope.face.state import see_face
-from tonguescope.networks.scene import locate
+from tonguescope.networks.scene import Scene, locate, with_outline
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import Photo, PhotoSource, read_photo
 from tonguescope.quality import judge
 from tonguescope.reading import Reading, standing
-from tonguescope.result import Analysis, Color, Point, Quality
+from tonguescope.result import Analysis, Color, Point, Polygon, Quality
 from tonguescope.tongue.grading import Grader
 from tonguescope.tongue.heat_maps import heat_maps as map_heat
 from tonguescope.tongue.research import research_measurements
@@ -36,18 +37,26 @@ class Analyzer:
         self.networks = Networks(models, threads)
         self.profile = profile if profile is None or isinstance(profile, Profile) else Profile.load(profile)
 
+    def with_profile(self, profile: Profile | None) -> "Analyzer":
+        """The same loaded networks, for another device."""
+        other = copy.copy(self)
+        other.profile = profile
+        return other
+
     def check(self, source: PhotoSource | Photo, *, whole_face: bool = False) -> Quality:
         """Whether a photo is usable, and why not."""
         photo = read_photo(source)
+        return self.glance(photo, whole_face)[0]
+
+    def glance(self, photo: Photo, whole_face: bool) -> tuple[Quality, Scene]:
+        """The check, and the rough look behind it."""
         scene = locate(self.networks, photo)
         face = see_face(self.networks, photo, scene)
         # Reading a chart is too slow for live video, so one in view is trusted to cure a cast.
         correction = (
-            Correction(Color("chart"))
-            if scene.presence["chart"] > CHART_IN_VIEW
-            else from_profile(self.profile)
+            Correction(Color("chart")) if scene.presence["chart"] > CHART_IN_VIEW else from_profile(self.profile)
         )
-        return judge(photo, scene, face, correction, whole_face)
+        return judge(photo, scene, face, correction, whole_face), scene
 
     def analyze(
         self,
@@ -55,6 +64,7 @@ class Analyzer:
         *,
         whole_face: bool = False,
         underside: bool = False,
+        outline: Polygon | None = None,
         white: Point | None = None,
         gray_world: bool = False,
         baseline: Analysis | None = None,
@@ -65,6 +75,7 @@ class Analyzer:
 
         whole_face: also require a whole face, with the eyes open and no smile.
         underside: the photo shows the underside of the tongue; read its veins and nothing else.
+        outline: the user's own outline of the tongue, as x and y in the upright photo.
         white: the x and y of a white or grey card in the upright photo.
         gray_world: take the whole photo's average to be grey. This is wrong for a close-up.
         baseline: an earlier result for the same person, against which complexion is judged.
@@ -73,6 +84,8 @@ class Analyzer:
         """
         photo = read_photo(source)
         scene = locate_underside(self.networks, photo) if underside else locate(self.networks, photo)
+        if outline is not None:
+            scene = with_outline(scene, outline, photo.size)
         face = see_face(self.networks, photo, scene)
         correction = choose_correction(photo, scene, self.profile, white, gray_world)
         quality = judge(photo, scene, face, correction, whole_face)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tonguescope.analyzer import Analyzer
 from tonguescope.arrays import Floats
-from tonguescope.color.chart_fit import WORST_USABLE_ERROR, fit_chart
+from tonguescope.color.chart_fit import fit_chart
 from tonguescope.color.correction import Correction, search_for_chart
 from tonguescope.color.profile import FEWEST_PHOTOS, Profile, estimate_mapping
 from tonguescope.errors import TonguescopeError
@@ -35,15 +35,11 @@ def profile_from_chart(source: PhotoSource, name: str, analyzer: Analyzer | None
             "Too many of the chart's patches are burnt out or black. Change the exposure and try again."
         )
     if not fit.usable:
-        raise TonguescopeError(
-            f"The chart's colours fit badly (error {fit.error:.1f}, limit {WORST_USABLE_ERROR:g}). Keep shadows and glare off it."
-        )
+        raise TonguescopeError(f"The chart's colours fit badly (error {fit.error:.1f}). Keep shadows and glare off it.")
     return Profile(name, "chart", fit.mapping, round(fit.error, 2))
 
 
-def profile_from_photos(
-    sources: Iterable[PhotoSource], name: str, analyzer: Analyzer | None = None
-) -> Profile:
+def profile_from_photos(sources: Iterable[PhotoSource], name: str, analyzer: Analyzer | None = None) -> Profile:
     """Estimated from the device's photos of many people, on the assumption that their average tongue is typical."""
     networks = (analyzer or Analyzer()).networks
     colors = []
@@ -51,9 +47,7 @@ def profile_from_photos(
         photo = read_photo(source)
         scene = locate(networks, photo)
         if scene.tongue and set(judge(photo, scene, None, Correction(), whole_face=False).codes) <= HARMLESS:
-            colors.append(
-                key_colors(map_surface(view_tongue(networks, photo, scene.tongue, Correction().apply)))
-            )
+            colors.append(key_colors(map_surface(view_tongue(networks, photo, scene.tongue, Correction().apply))))
     distinct = np.unique(colors, axis=0)
     if len(distinct) < FEWEST_PHOTOS:
         raise TonguescopeError(

@@ -27,7 +27,7 @@ def turn(radians: float) -> Affine:
 
 def resizing(x: float, y: float) -> Affine:
     """Where pixel centres go when a picture is resized by these factors."""
-    return shift(-0.5, -0.5) @ scale(x, y) @ shift(0.5, 0.5)
+    return np.asarray(shift(-0.5, -0.5) @ scale(x, y) @ shift(0.5, 0.5))
 
 
 def zoom_of(matrix: Affine) -> float:
@@ -40,7 +40,7 @@ def transform(matrix: Affine, points: Points) -> Points:
 
 def corners(size: Size) -> Points:
     width, height = size
-    return np.array([[0, 0], [width, 0], [width, height], [0, height]]) - 0.5
+    return np.subtract([[0, 0], [width, 0], [width, height], [0, height]], 0.5)
 
 
 def warp(image: Pixels, matrix: Affine, size: Size, border: int = cv2.BORDER_CONSTANT) -> Pixels:
@@ -125,3 +125,9 @@ def mean_within(values: Floats, mask: Mask) -> Floats:
 
 def share_of(part: Mask, whole: Mask) -> float:
     return np.count_nonzero(part & whole) / max(int(np.count_nonzero(whole)), 1)
+
+
+def pixel_grid(shape: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """Every pixel's y and x."""
+    y, x = np.indices(shape[:2], np.float32)
+    return np.asarray(y), np.asarray(x)

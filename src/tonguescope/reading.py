@@ -34,9 +34,7 @@ def either(outcomes: Sequence[str]) -> Finding:
     return Finding(outcomes[0], tuple(dict.fromkeys(outcomes)), None, "measured")
 
 
-def learned(
-    groups: Sequence[dict[str, float]], probabilities: Floats, possible: Mask, evidence: Evidence
-) -> Finding:
+def learned(groups: Sequence[dict[str, float]], probabilities: Floats, possible: Mask, evidence: Evidence) -> Finding:
     """A graded class may stand for a group of values, which share its probability as measurement says."""
     by_value = {
         value: chance * share
@@ -46,9 +44,7 @@ def learned(
     ranked = sorted(by_value, key=by_value.__getitem__, reverse=True)
     kept = {value for group, keep in zip(groups, possible, strict=True) if keep for value in group}
     candidates = tuple(value for value in ranked if value in kept or value == ranked[0])
-    return Finding(
-        ranked[0], candidates, {value: round(chance, 6) for value, chance in by_value.items()}, evidence
-    )
+    return Finding(ranked[0], candidates, {value: round(chance, 6) for value, chance in by_value.items()}, evidence)
 
 
 def shares(finding: Finding) -> dict[str, float]:

@@ -14,7 +14,7 @@ from tonguescope.vocabulary import PROBLEMS, Text
 Point: TypeAlias = tuple[float, float]
 Polygon: TypeAlias = tuple[Point, ...]
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
-Evidence: TypeAlias = Literal["rated", "agreement", "measured"]
+Evidence: TypeAlias = Literal["rated", "agreement", "measured", "practitioner"]  # the last only in the app
 ColorMethod: TypeAlias = Literal["chart", "white", "profile", "gray_world", "none"]
 
 
@@ -44,9 +44,7 @@ class Quality(Stored):
     @classmethod
     def of(cls, codes: set[str]) -> "Quality":
         """The problems come in the order in which to put them right."""
-        return cls(
-            not codes, tuple(Problem(code, term.advice) for code, term in PROBLEMS.items() if code in codes)
-        )
+        return cls(not codes, tuple(Problem(code, term.advice) for code, term in PROBLEMS.items() if code in codes))
 
     @property
     def codes(self) -> list[str]:

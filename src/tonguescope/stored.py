@@ -54,9 +54,7 @@ class Stored:
         if not isinstance(data, dict) or data.get("format") != cls.FORMAT:
             raise FormatError(f"This is not a {cls.FORMAT}.")
         if data.get("version") != cls.VERSION:
-            raise FormatError(
-                f"This {cls.FORMAT} has version {data.get('version')!r}; upgrade tonguescope to read it."
-            )
+            raise FormatError(f"This {cls.FORMAT} has version {data.get('version')!r}; upgrade tonguescope to read it.")
         kind: type = cls
         try:
             loaded: Self = adapter(kind).validate_python(data)
@@ -67,16 +65,25 @@ class Stored:
             ) from error
         return loaded
 
+    def to_json(self) -> bytes:
+        kind: type = type(self)
+        return f'{{"format":"{self.FORMAT}","version":{self.VERSION},'.encode() + adapter(kind).dump_json(self)[1:]
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_whole(path, json.dumps(self.to_dict(), ensure_ascii=False).encode() + b"\n")
+        write_whole(path, self.to_json() + b"\n")
+
+    @classmethod
+    def from_json(cls, text: bytes) -> Self:
+        try:
+            return cls.from_dict(json.loads(text))
+        except (TypeError, ValueError, RecursionError) as error:
+            raise FormatError(f"This is not a {cls.FORMAT}.") from error
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         try:
-            return cls.from_dict(json.loads(Path(path).read_bytes()))
+            return cls.from_json(Path(path).read_bytes())
         except OSError as error:
             raise FormatError(f"Cannot read {os.fspath(path)}: {error.strerror}.") from error
-        except (ValueError, RecursionError) as error:
-            raise FormatError(f"Cannot read {os.fspath(path)}: it is not a {cls.FORMAT}.") from error
         except FormatError as error:
             raise FormatError(f"Cannot read {os.fspath(path)}. {error}") from error

@@ -37,9 +37,7 @@ def show_version(asked: bool) -> None:
 
 @app.callback()
 def options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=show_version, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=show_version, help="Show the version.")] = False,
 ) -> None:
     """Tongue and face inspection from an ordinary photo, offline. It describes signs and diagnoses nothing."""
 

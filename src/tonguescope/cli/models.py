@@ -20,9 +20,7 @@ def photos_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     return sorted(
-        file
-        for file in path.iterdir()
-        if file.suffix.lower() in PHOTO_SUFFIXES and not file.name.startswith(".")
+        file for file in path.iterdir() if file.suffix.lower() in PHOTO_SUFFIXES and not file.name.startswith(".")
     )
 
 
@@ -44,9 +42,7 @@ def calibrate(
         plain(name or out.stem),
     )
     profile = (
-        profile_from_chart(files[0], name, analyzer)
-        if len(files) == 1
-        else profile_from_photos(files, name, analyzer)
+        profile_from_chart(files[0], name, analyzer) if len(files) == 1 else profile_from_photos(files, name, analyzer)
     )
     profile.save(out)
     basis = (
@@ -69,9 +65,7 @@ def needs_extra(error: ImportError) -> TonguescopeError:
 def train(
     data: Data,
     out: Annotated[Path, typer.Option(help="The model folder to write. Run again to resume.")],
-    only: Annotated[
-        list[str] | None, typer.Option(help="Train just this network: frame, crop or face.")
-    ] = None,
+    only: Annotated[list[str] | None, typer.Option(help="Train just this network: frame, crop or face.")] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     effort: Annotated[float, typer.Option(min=0, help="A share of the usual number of steps.")] = 1.0,
 ) -> None:
@@ -99,7 +93,5 @@ def evaluate(
         from tonguescope.evaluation import sections
     except ImportError as error:
         raise needs_extra(error) from error
-    for section in sections(
-        data, Analyzer(models), "validation" if validation else "test", only or [], plots
-    ):
+    for section in sections(data, Analyzer(models), "validation" if validation else "test", only or [], plots):
         print(section, flush=True)

@@ -29,9 +29,7 @@ def free_stem(folder: Path, stem: str) -> str:
 
 def save_picture(picture: Image.Image, path: Path) -> None:
     buffer = io.BytesIO()
-    picture.save(
-        buffer, "PNG" if path.suffix == ".png" else "JPEG", quality=92, subsampling=0, compress_level=1
-    )
+    picture.save(buffer, "PNG" if path.suffix == ".png" else "JPEG", quality=92, subsampling=0, compress_level=1)
     write_whole(path, buffer.getvalue())
 
 
@@ -55,6 +53,4 @@ def write_outputs(
         render.report(photo, result, language, subtitle=subtitle, face_photo=face_photo).encode(),
     )
     for finding in result.heat_maps:
-        save_picture(
-            render.draw_heat_map(photo, result, finding, language), folder / f"{stem}.heat-{finding}.jpg"
-        )
+        save_picture(render.draw_heat_map(photo, result, finding, language), folder / f"{stem}.heat-{finding}.jpg")

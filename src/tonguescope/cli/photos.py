@@ -16,20 +16,14 @@ from tonguescope.photo import read_photo
 from tonguescope.result import Point
 from tonguescope.vocabulary.phrases import PHRASES
 
-Photos = Annotated[
-    list[Path], typer.Argument(help="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.", readable=False)
-]
+Photos = Annotated[list[Path], typer.Argument(help="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.", readable=False)]
 Lang = Annotated[Literal["en", "zh"], typer.Option(case_sensitive=False, help="English or Chinese.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each photo.")]
-WholeFace = Annotated[
-    bool, typer.Option("--whole-face", help="Also require a whole face, eyes open, not smiling.")
-]
+WholeFace = Annotated[bool, typer.Option("--whole-face", help="Also require a whole face, eyes open, not smiling.")]
 Models = Annotated[Path | None, typer.Option(help="A model folder from `train`.")]
 DeviceProfile = Annotated[Path | None, typer.Option(help="A device profile from `calibrate`.")]
 
-DEMO = Phantom(
-    width=520, coating=0.5, yellow_coating=0.25, fissures=(0.3, 0.16), tooth_marks=6, wetness=0.25, seed=4
-)
+DEMO = Phantom(width=520, coating=0.5, yellow_coating=0.25, fissures=(0.3, 0.16), tooth_marks=6, wetness=0.25, seed=4)
 
 
 def for_each(
@@ -71,9 +65,7 @@ def parse_point(text: str | None) -> Point | None:
 def analyze(
     photos: Photos,
     as_json: AsJson = False,
-    out: Annotated[
-        Path | None, typer.Option(help="Write the result, mask, marked picture and report here.")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the result, mask, marked picture and report here.")] = None,
     lang: Lang = "en",
     whole_face: WholeFace = False,
     underside: Annotated[
@@ -84,16 +76,10 @@ def analyze(
     gray_world: Annotated[
         bool, typer.Option("--gray-world", help="Take the average colour as grey. Not for close-ups.")
     ] = False,
-    baseline: Annotated[
-        Path | None, typer.Option(help="The same person's earlier result, for complexion.")
-    ] = None,
+    baseline: Annotated[Path | None, typer.Option(help="The same person's earlier result, for complexion.")] = None,
     research: Annotated[bool, typer.Option("--research", help="Add colour statistics and texture.")] = False,
-    heat_maps: Annotated[
-        bool, typer.Option("--heat-maps", help="Add what drove each learned grade.")
-    ] = False,
-    face_photo: Annotated[
-        bool, typer.Option("--face-photo", help="Show the face itself in the report.")
-    ] = False,
+    heat_maps: Annotated[bool, typer.Option("--heat-maps", help="Add what drove each learned grade.")] = False,
+    face_photo: Annotated[bool, typer.Option("--face-photo", help="Show the face itself in the report.")] = False,
     models: Models = None,
 ) -> None:
     """Say whether each photo is usable, then grade, measure and mark its signs."""

@@ -17,9 +17,7 @@ USABLE, UNUSABLE, ERROR = 0, 1, 2
 
 def plain(text: str) -> str:
     """A file's name may hold line breaks and terminal escapes."""
-    return "".join(
-        letter if letter.isprintable() or letter == "\u3000" else ascii(letter)[1:-1] for letter in text
-    )
+    return "".join(letter if letter.isprintable() or letter == "\u3000" else ascii(letter)[1:-1] for letter in text)
 
 
 def console() -> Console:
@@ -36,9 +34,7 @@ def complain(error: Exception) -> None:
 
 
 def show_quality(name: str, quality: Quality, language: Language) -> None:
-    verdict = (
-        (PHRASES["usable"][language], "green") if quality.ok else (PHRASES["unusable"][language], "yellow")
-    )
+    verdict = (PHRASES["usable"][language], "green") if quality.ok else (PHRASES["unusable"][language], "yellow")
     console().print(Text.assemble((plain(name), "bold"), "  ", verdict), soft_wrap=True)
     for problem, advice in wording.problem_lines(quality.problems, language):
         console().print(Text.assemble("  ", (problem, "yellow"), "  ", advice), soft_wrap=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tonguescope.arrays import Floats, Mask
 from tonguescope.color.mapping import Mapping, least_squares
-from tonguescope.color.reference import CHART_LAB, GRAYS, TYPICAL_TONGUE_LAB
+from tonguescope.color.reference import CHART_LAB, GRAYS, TONGUE_BLEND, TYPICAL_TONGUE_LAB
 from tonguescope.color.spaces import delta_e, lab_to_linear, linear_to_lab, to_linear
 
 FOLDS = 4
@@ -14,9 +14,9 @@ FEWEST_PATCHES = 16
 # Above this mean ΔE00 on patches left out, the chart is shaded, glaring or not this chart.
 WORST_USABLE_ERROR = 5.0
 # Three channels cannot get every colour right, so those near a tongue's count for most.
-NEARNESS = 0.25 + np.exp(
-    -((np.linalg.norm((CHART_LAB - TYPICAL_TONGUE_LAB) * (0.5, 1, 1), axis=1) / 30) ** 2)
-)
+NEARNESS = 0.25 + np.exp(-((np.linalg.norm((CHART_LAB - TYPICAL_TONGUE_LAB) * (0.5, 1, 1), axis=1) / 30) ** 2))
+# No patch has blood's spectrum, but a blend of them nearly does, and it counts as a patch this heavy.
+BLEND_WEIGHT = 6.0
 # In ΔE for a unit of log gamma, contrast, flare and log saturation: a weak pull toward plain sRGB.
 RESTRAINT = np.array([0.3, 1.0, 20.0, 2.0])
 
@@ -44,14 +44,15 @@ def mapping_of(numbers: Floats) -> Mapping:
 
 def fit_patches(colors: Floats, used: Mask) -> Mapping:
     truth, linear = lab_to_linear(CHART_LAB), to_linear(colors) + 1e-4
-    gamma = np.clip(
-        np.ptp(np.log(truth[GRAYS, 1][1:5])) / max(np.ptp(np.log(linear[GRAYS, 1][1:5])), 0.1), 0.3, 3
-    )
+    gamma = np.clip(np.ptp(np.log(truth[GRAYS, 1][1:5])) / max(np.ptp(np.log(linear[GRAYS, 1][1:5])), 0.1), 0.3, 3)
     matrix = np.linalg.lstsq(linear[used] ** gamma, truth[used])[0].T
 
     def residuals(numbers: Floats) -> Floats:
-        errors = linear_to_lab(mapping_of(numbers).linear(colors[used])) - CHART_LAB[used]
-        return np.concatenate([(errors * NEARNESS[used, None]).ravel(), RESTRAINT * numbers[9:]])
+        linear = mapping_of(numbers).linear(colors[used])
+        errors = (linear_to_lab(linear) - CHART_LAB[used]) * NEARNESS[used, None]
+        tongue = lab_to_linear(TYPICAL_TONGUE_LAB) + TONGUE_BLEND[used] @ (linear - truth[used])
+        tongue_error = BLEND_WEIGHT * (linear_to_lab(tongue) - TYPICAL_TONGUE_LAB)
+        return np.concatenate([errors.ravel(), tongue_error, RESTRAINT * numbers[9:]])
 
     return mapping_of(least_squares(residuals, np.array([*matrix.ravel(), np.log(gamma), 0, 0, 0])))
 

@@ -35,9 +35,7 @@ def project(homography: Floats, points: Points) -> Points:
 def find_chart(pixels: Pixels) -> Chart | None:
     smooth = cv2.GaussianBlur(pixels, (0, 0), 1.2)
     logs = np.log(smooth.astype(np.float32) + np.float32(0.12 * smooth.mean() + 1))
-    slope = cv2.magnitude(
-        *(cv2.Sobel(logs, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
-    ).max(2)
+    slope = cv2.magnitude(*(cv2.Sobel(logs, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))).max(2)
     for level in FLATNESS_LEVELS:
         grid = fit_grid(find_squares(slope < level))
         chart = grid and lay_chart(smooth, *grid)
@@ -107,9 +105,7 @@ def lay_chart(pixels: Pixels, homography: Floats, cells: Points) -> Chart | None
                 for x in range(ends[0, 0], ends[1, 0] + 1)
                 for y in range(ends[0, 1], ends[1, 1] + 1)
             ]
-    likeness = [
-        (pattern_of(sample(pixels, project(placement, CELLS))) * reference).sum() for placement in placements
-    ]
+    likeness = [(pattern_of(sample(pixels, project(placement, CELLS))) * reference).sum() for placement in placements]
     best = placements[int(np.argmax(likeness))]
     spots = project(best, CELLS[:, None] + SAMPLE_OFFSETS)
     if spots.min() < 0 or (spots.max((0, 1)) > pixels.shape[1::-1]).any():

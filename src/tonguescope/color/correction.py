@@ -56,9 +56,7 @@ def choose_correction(
     else:
         correction = from_profile(profile)
     return (
-        replace(correction, color=replace(correction.color, chart=polygon_of(chart.corners)))
-        if chart
-        else correction
+        replace(correction, color=replace(correction.color, chart=polygon_of(chart.corners))) if chart else correction
     )
 
 
@@ -92,9 +90,7 @@ def card_color(photo: Photo, point: Point) -> Floats:
     )
     linear = to_linear(color)
     if color.max() > 252:
-        raise TonguescopeError(
-            "The white card is overexposed, so its colour is lost. Use a grey card or less light."
-        )
+        raise TonguescopeError("The white card is overexposed, so its colour is lost. Use a grey card or less light.")
     if color.max() < 40 or linear.max() > STRONGEST_CAST * linear.min():
         raise TonguescopeError(
             f"The point ({x:g}, {y:g}) is too dark or too strongly coloured to be a white or grey card."

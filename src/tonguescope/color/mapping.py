@@ -31,16 +31,15 @@ class Mapping:
 
     def __post_init__(self) -> None:
         if (
-            not np.isfinite(
-                [*np.ravel(self.matrix), self.gamma, self.contrast, self.flare, self.saturation]
-            ).all()
+            not np.isfinite([*np.ravel(self.matrix), self.gamma, self.contrast, self.flare, self.saturation]).all()
             or self.gamma <= 0
         ):
             raise ValueError("its numbers must be finite, and its gamma positive")
 
     @classmethod
     def of(cls, matrix: Floats, **curve: float) -> "Mapping":
-        return cls(tuple(map(tuple, matrix.tolist())), **curve)
+        red, green, blue = (tuple(row) for row in matrix.tolist())
+        return cls((red, green, blue), **curve)
 
     def _straighten(self, levels: Floats) -> Floats:
         bent = (levels / 255).clip(0, 1)
@@ -50,8 +49,7 @@ class Mapping:
     def linear(self, colors: ArrayLike) -> Floats:
         """True linear sRGB for a few of the camera's colours."""
         return np.asarray(
-            self._straighten(np.asarray(colors) @ saturation_matrix(self.saturation).T)
-            @ np.array(self.matrix).T
+            self._straighten(np.asarray(colors) @ saturation_matrix(self.saturation).T) @ np.array(self.matrix).T
         )
 
     def srgb(self, colors: ArrayLike) -> Floats:
@@ -72,9 +70,7 @@ def least_squares(residuals: Callable[[Floats], Floats], start: Floats, rounds: 
     """Gauss-Newton with step halving. SciPy's takes longer to import than a whole analysis takes to run."""
     best, errors = start, residuals(start)
     for _ in range(rounds):
-        slopes = np.stack(
-            [(residuals(best + nudge) - errors) / 1e-5 for nudge in 1e-5 * np.eye(len(best))], 1
-        )
+        slopes = np.stack([(residuals(best + nudge) - errors) / 1e-5 for nudge in 1e-5 * np.eye(len(best))], 1)
         step = np.linalg.lstsq(slopes, -errors)[0]
         for size in (1, 0.5, 0.2, 0.05):
             trial = residuals(best + size * step)

@@ -28,3 +28,14 @@ GRAYS = slice(18, 24)
 
 # The mean of four tongues' measured spectra under D65 (Farrell, Mou and Wandell).
 TYPICAL_TONGUE_LAB = np.array([53.4, 18.3, 8.5])
+# The mix of the patches' spectra that comes nearest to that mean spectrum, by ridge regression. Any camera,
+# under any lamp, sees a tongue as about this mix of what it sees in the patches.
+# fmt: off
+TONGUE_BLEND = np.array([
+    0.009, 0.153, -0.014, -0.000, 0.009, 0.071, 0.012, -0.016, 0.197, -0.026, -0.008, -0.007,
+    0.001, 0.026, 0.193, 0.034, 0.100, 0.112, 0.014, -0.005, -0.001, 0.002, 0.001, 0.000,
+])
+# fmt: on
+
+# Red and blue against green, in stops, as cameras usually show them.
+USUAL_TONGUE_TINT, USUAL_SKIN_TINT = np.array([1.2, 0.05]), np.array([1.15, -0.42])

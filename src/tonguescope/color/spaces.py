@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tonguescope.arrays import Floats, Pixels
+from tonguescope.arrays import Floats, Mask, Pixels
+from tonguescope.geometry import mean_within
 
 # IEC 61966-2-1, with each row divided by the white point.
 LINEAR_TO_RELATIVE_XYZ = np.array(
@@ -19,7 +20,7 @@ KNEE = 6 / 29
 def to_linear(srgb: ArrayLike) -> Floats:
     """From 0..255 to 0..1."""
     value = np.asarray(srgb) / 255
-    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4))
 
 
 def from_linear(linear: ArrayLike) -> Floats:
@@ -86,3 +87,9 @@ def delta_e(first: ArrayLike, second: ArrayLike) -> Floats:
     by_hue = 2 * np.sqrt(chroma.prod(0)) * np.sin(turn / 2) / (1 + 0.015 * mid_chroma * hue_weight)
     rotation = -2 * vividness(mid_chroma) * np.sin(np.radians(60 * np.exp(-(((mid_hue - 275) / 25) ** 2))))
     return np.asarray(np.sqrt(by_lightness**2 + by_chroma**2 + by_hue**2 + rotation * by_chroma * by_hue))
+
+
+def tint(pixels: Pixels, area: Mask) -> Floats:
+    """Red and blue against green, in stops."""
+    red, green, blue = np.log2(LINEAR_LEVELS[mean_within(pixels, area).round().astype(int)] + 0.002)
+    return np.array([red - green, blue - green])

@@ -33,17 +33,11 @@ SECTIONS = {
 }
 
 
-def sections(
-    data: Path, analyzer: Analyzer, part: Part, only: list[str], plots: Path | None
-) -> Iterator[str]:
+def sections(data: Path, analyzer: Analyzer, part: Part, only: list[str], plots: Path | None) -> Iterator[str]:
     if unknown := set(only) - SECTIONS.keys():
-        raise TonguescopeError(
-            f"There is no section called {min(unknown)}; choose from {', '.join(SECTIONS)}."
-        )
+        raise TonguescopeError(f"There is no section called {min(unknown)}; choose from {', '.join(SECTIONS)}.")
     study = Study(data, analyzer, part, plots)
     for name in only or SECTIONS:
         write, needs = SECTIONS[name]
         missing = [source for source in needs if not study.examples(source)]
-        yield f"## {name}\n\n" + (
-            f"Skipped: `{missing[0]}` has no {part} photos.\n" if missing else write(study)
-        )
+        yield f"## {name}\n\n" + (f"Skipped: `{missing[0]}` has no {part} photos.\n" if missing else write(study))

@@ -1,6 +1,7 @@
 """The tongue's part of the photo check."""
 
 from collections import Counter
+from itertools import chain
 
 from tonguescope.evaluation.figures import rate, table
 from tonguescope.evaluation.study import CLINIC_SETS, TONGUE_SETS, Study
@@ -9,8 +10,7 @@ from tonguescope.training.subjects import shrink
 
 def tally(codes: list[list[str]]) -> str:
     return ", ".join(
-        f"`{code}` {count}"
-        for code, count in Counter(code for found in codes for code in found).most_common()
+        f"`{code}` {count}" for code, count in Counter(code for found in codes for code in found).most_common()
     )
 
 
@@ -22,20 +22,16 @@ def checks(study: Study) -> str:
     }
     presence = [
         *((f"`{source}`", rate(outcomes)) for source, outcomes in found.items()),
-        ("all", rate(sum(found.values(), []))),
+        ("all", rate(chain(*found.values()))),
     ]
     groups = {f"`{source}`": study.tongues(source) for source in TONGUE_SETS} | {
         "clinic sets together": study.tongues(*CLINIC_SETS)
     }
-    problems = {
-        label: [study.result(e).quality.codes for e in examples] for label, examples in groups.items()
-    }
+    problems = {label: [study.result(e).quality.codes for e in examples] for label, examples in groups.items()}
     problems["`rejects`, enlarged to 640 px"] = [
         study.analyzer.check(shrink(e.pixels(), 640)).codes for e in study.examples("rejects")
     ]
-    passes = [
-        (label, rate(not codes for codes in listed), tally(listed)) for label, listed in problems.items()
-    ]
+    passes = [(label, rate(not codes for codes in listed), tally(listed)) for label, listed in problems.items()]
     return "\n".join(
         [
             table(("set", "tongue or no tongue is right"), presence),

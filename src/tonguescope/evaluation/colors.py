@@ -85,13 +85,9 @@ def cameras(study: Study) -> str:
 
     for index, (name, camera) in enumerate(REPORTED_CAMERAS.items()):
         # A few spare photos, since one that fails the check is passed over.
-        photos = [
-            camera.shoot(e.pixels()) for e in others[index :: len(REPORTED_CAMERAS)][: FEWEST_PHOTOS + 5]
-        ]
-        usable = [photo for photo in photos if set(study.analyzer.check(photo).codes) <= HARMLESS][
-            :FEWEST_PHOTOS
-        ]
-        profiled = Analyzer(study.analyzer.networks.folder, profile_from_photos(usable, name, study.analyzer))
+        photos = [camera.shoot(e.pixels()) for e in others[index :: len(REPORTED_CAMERAS)][: FEWEST_PHOTOS + 5]]
+        usable = [photo for photo in photos if set(study.analyzer.check(photo).codes) <= HARMLESS][:FEWEST_PHOTOS]
+        profiled = study.analyzer.with_profile(profile_from_photos(usable, name, study.analyzer))
         rows.append(grade_row(f"{name}, no profile", rated, through(study.analyzer, camera.shoot)))
         rows.append(grade_row(f"{name}, estimated profile", rated, through(profiled, camera.shoot)))
 

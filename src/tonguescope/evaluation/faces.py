@@ -16,6 +16,7 @@ from tonguescope.training.face_mesh import eye_openness
 from tonguescope.training.subjects import face_subject
 
 CLEARLY_OPEN = 0.2  # the gap between the lids over the eye's width
+GRAY_BELOW = 8  # levels between the channels, in a black-and-white photo
 SKIN_SHIFTS = {"yellow": (0, -1, 7), "red": (-1, 7, 0), "white": (6, -4, -3)}  # L*, a*, b*
 
 
@@ -26,11 +27,7 @@ def openness(example: Example) -> float:
 def shift_skin(example: Example, change: tuple[float, float, float]) -> Pixels:
     pixels = example.pixels()
     face = face_subject(pixels, example.landmarks(), max(pixels.shape))
-    return (
-        lab_to_srgb(to_lab(face.pixels) + blur(face.areas["skin"], 1.5)[..., None] * change)
-        .round()
-        .astype(np.uint8)
-    )
+    return lab_to_srgb(to_lab(face.pixels) + blur(face.areas["skin"], 1.5)[..., None] * change).round().astype(np.uint8)
 
 
 def states(study: Study) -> str:
@@ -59,7 +56,8 @@ def states(study: Study) -> str:
 
 
 def evenness(study: Study) -> str:
-    faces = [e for e in study.examples("faces") if np.isfinite(e.landmarks()).all()]
+    in_color = [e for e in study.examples("faces") if np.ptp(e.pixels(), axis=2).mean() > GRAY_BELOW]
+    faces = [e for e in in_color if np.isfinite(e.landmarks()).all()]
 
     def lightness(example: Example) -> float:
         face = face_subject(example.pixels(), example.landmarks(), 96)
@@ -83,12 +81,8 @@ def evenness(study: Study) -> str:
 
     measures: dict[str, Callable[[Example, Analysis], bool]] = {
         "refused": refused,
-        "complexion not normal": lambda _, result: (
-            value_of(result, "complexion") not in ("normal", "withheld")
-        ),
-        "lips not light red": lambda _, result: (
-            value_of(result, "lip_color") not in ("light_red", "withheld")
-        ),
+        "complexion not normal": lambda _, result: value_of(result, "complexion") not in ("normal", "withheld"),
+        "lips not light red": lambda _, result: value_of(result, "lip_color") not in ("light_red", "withheld"),
         "dull": lambda _, result: value_of(result, "face_gloss") == "dull",
     }
     return table(
@@ -102,9 +96,7 @@ def evenness(study: Study) -> str:
 
 def complexions(study: Study) -> str:
     london = [e for e in study.examples("faces") if e["source"] == "london"]
-    pairs = [
-        (e, other) for e in london for other in london if other["group"] == e["group"] and other is not e
-    ]
+    pairs = [(e, other) for e in london for other in london if other["group"] == e["group"] and other is not e]
 
     def against(photo: Pixels, baseline: Example) -> str:
         return value_of(study.analyzer.analyze(photo, baseline=study.result(baseline)), "complexion")
@@ -124,9 +116,7 @@ def complexions(study: Study) -> str:
             for name, change in SKIN_SHIFTS.items()
         ),
     ]
-    return table(
-        ("`london`, no chart", "baseline: the same photo", "baseline: the person's other photo"), rows
-    )
+    return table(("`london`, no chart", "baseline: the same photo", "baseline: the person's other photo"), rows)
 
 
 def faces(study: Study) -> str:

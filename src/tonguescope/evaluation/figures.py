@@ -73,6 +73,4 @@ def average_precision(scored: Sequence[tuple[float, bool]], positives: int) -> f
     """COCO's, over 101 recalls, from each found box's score and whether it matched."""
     hits = np.cumsum([hit for _, hit in sorted(scored, key=lambda pair: -pair[0])])
     precision = np.maximum.accumulate((hits / np.arange(1, len(hits) + 1))[::-1])[::-1]
-    return float(
-        np.append(precision, 0)[np.searchsorted(hits / max(positives, 1), np.linspace(0, 1, 101))].mean()
-    )
+    return float(np.append(precision, 0)[np.searchsorted(hits / max(positives, 1), np.linspace(0, 1, 101))].mean())

@@ -36,11 +36,7 @@ def composed(study: Study) -> Iterator[tuple[Pixels, str]]:
 
 
 def class_of(codes: list[str]) -> str:
-    return (
-        "no face"
-        if "no_face" in codes
-        else CLASSES[("tongue_not_out" in codes) + 2 * ("eyes_closed" in codes)]
-    )
+    return "no face" if "no_face" in codes else CLASSES[("tongue_not_out" in codes) + 2 * ("eyes_closed" in codes)]
 
 
 def plot(matrix: Floats, path: Path) -> None:
@@ -58,8 +54,7 @@ def plot(matrix: Floats, path: Path) -> None:
 
 def five_classes(study: Study) -> str:
     pairs = [
-        (label, class_of(study.analyzer.check(pixels, whole_face=True).codes))
-        for pixels, label in composed(study)
+        (label, class_of(study.analyzer.check(pixels, whole_face=True).codes)) for pixels, label in composed(study)
     ]
     truth, called = zip(*pairs, strict=True)
     matrix = confusion_matrix(truth, called, labels=CLASSES)
@@ -70,5 +65,6 @@ def five_classes(study: Study) -> str:
         (name, *counts, *(f"{score:.3f}" for score in row))
         for name, counts, row in zip(CLASSES, matrix, scores, strict=True)
     ]
-    summary = f"Accuracy on the composed set: {rate(label == call for label, call in pairs)}. Macro F1: {scores[:, 2].mean():.3f}.\n"
+    accuracy = rate(label == call for label, call in pairs)
+    summary = f"Accuracy on the composed set: {accuracy}. Macro F1: {scores[:, 2].mean():.3f}.\n"
     return "\n".join([table(("true, called →", *CLASSES, "precision", "recall", "F1"), rows), summary])

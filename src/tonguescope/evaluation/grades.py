@@ -6,18 +6,10 @@ from tonguescope import Analysis
 from tonguescope.evaluation.figures import mean, mean_of_means, rate, table
 from tonguescope.evaluation.study import Study, relit, value_of
 from tonguescope.training.data import Example
-from tonguescope.training.labels import model_grade, rated_grade
+from tonguescope.training.labels import class_of, model_grade, rated_grade
 
 RATED = ("body_color", "coating_color", "fissures", "tooth_marks")
-# The data's classes are coarser than the findings' values.
-CLASS_OF = dict.fromkeys(("red", "crimson", "light_purple", "purple", "dark_purple"), "dark") | {
-    "gray_white": "white"
-}
 Results = Callable[[Example], Analysis]
-
-
-def class_of(value: str) -> str:
-    return CLASS_OF.get(value, value)
 
 
 def candidate_classes(result: Analysis, name: str) -> set[str]:
@@ -26,15 +18,11 @@ def candidate_classes(result: Analysis, name: str) -> set[str]:
 
 def right(examples: Sequence[Example], name: str, results: Results) -> list[float]:
     """A withheld finding counts as wrong."""
-    return [
-        class_of(value_of(results(e), name)) == rated_grade(e, name) for e in examples if rated_grade(e, name)
-    ]
+    return [class_of(value_of(results(e), name)) == rated_grade(e, name) for e in examples if rated_grade(e, name)]
 
 
 def held(examples: Sequence[Example], name: str, results: Results) -> list[float]:
-    return [
-        rated_grade(e, name) in candidate_classes(results(e), name) for e in examples if rated_grade(e, name)
-    ]
+    return [rated_grade(e, name) in candidate_classes(results(e), name) for e in examples if rated_grade(e, name)]
 
 
 def sizes(examples: Sequence[Example], name: str, results: Results) -> list[float]:
@@ -69,9 +57,7 @@ def grades(study: Study) -> str:
     for name in RATED[2:]:
         absent = [value_of(study.result(e), name) == "none" for e in rated if model_grade(e, name) == "none"]
         present = [
-            value_of(study.result(e), name) in ("mild", "severe")
-            for e in rated
-            if model_grade(e, name) != "none"
+            value_of(study.result(e), name) in ("mild", "severe") for e in rated if model_grade(e, name) != "none"
         ]
         presence.append((f"`{name}`", rate(present), rate(absent), mean_of_means([present, absent])))
     return "\n".join(

@@ -31,23 +31,16 @@ def phantoms(study: Study) -> str:
         result = study.analyzer.analyze(canvas.pixels)
         coverage_errors.append(
             100
-            * abs(
-                result.measurements.get("coating_coverage", -1)
-                - share_of(canvas.layers()["coating"], canvas.tongue)
-            )
+            * abs(result.measurements.get("coating_coverage", -1) - share_of(canvas.layers()["coating"], canvas.tongue))
         )
         if (body := result.lab("body")) is not None:
             color_errors.append(float(np.linalg.norm(body - phantom.body)))
         for kind in KINDS:
             truth = [sign for sign in canvas.signs if sign.kind == kind and sign.mask.any()]
             marks = sorted((mark for mark in result.marks if mark.kind == kind), key=lambda mark: -mark.score)
-            claims = match_boxes(
-                [mark.box for mark in marks], np.array([box_around(sign.mask) for sign in truth])
-            )
+            claims = match_boxes([mark.box for mark in marks], np.array([box_around(sign.mask) for sign in truth]))
             positives[kind] += len(truth)
-            scored[kind] += [
-                (mark.score, claim is not None) for mark, claim in zip(marks, claims, strict=True)
-            ]
+            scored[kind] += [(mark.score, claim is not None) for mark, claim in zip(marks, claims, strict=True)]
             length_errors += [
                 100 * abs(mark.length * canvas.width / truth[claim].length - 1)
                 for mark, claim in zip(marks, claims, strict=True)
@@ -69,8 +62,7 @@ def phantoms(study: Study) -> str:
         ("body colour, ΔE76", mean(color_errors, 1), "3", rate(error <= 3 for error in color_errors)),
     ]
     precision = [
-        (f"`{kind}`", positives[kind], f"{average_precision(scored[kind], positives[kind]):.2f}")
-        for kind in KINDS
+        (f"`{kind}`", positives[kind], f"{average_precision(scored[kind], positives[kind]):.2f}") for kind in KINDS
     ]
     return "\n".join(
         [table(("", "mean error", "limit", "within it"), errors), table(("mark", "drawn", "AP50"), precision)]

@@ -7,9 +7,7 @@ from tonguescope.evaluation.study import CLINIC_SETS, TONGUE_SETS, Study, value_
 from tonguescope.training.data import read_examples
 from tonguescope.vocabulary import FINDINGS
 
-TONGUE_FINDINGS = [
-    name for name, term in FINDINGS.items() if term.part == "tongue" and name != "underside_veins"
-]
+TONGUE_FINDINGS = [name for name, term in FINDINGS.items() if term.part == "tongue" and name != "underside_veins"]
 AMOUNTS = {
     "fissure_count": "model_fissure_count",
     "tooth_mark_count": "model_tooth_mark_count",
@@ -39,12 +37,10 @@ def signs(study: Study) -> str:
     tuned_on = [e for e in read_examples(study.data, "fit", "validation") if e.source == "wild"]
     rare = []
     for label, (column, value, name, values) in RARE.items():
-        groups = [
-            [e for e in photos if e[column] == value] for photos in (tuned_on, study.examples("wild"))
-        ] + [study.tongues(*CLINIC_SETS)]
-        rare.append(
-            (label, *(rate(value_of(study.result(e), name) in values for e in group) for group in groups))
-        )
+        groups = [[e for e in photos if e[column] == value] for photos in (tuned_on, study.examples("wild"))] + [
+            study.tongues(*CLINIC_SETS)
+        ]
+        rare.append((label, *(rate(value_of(study.result(e), name) in values for e in group) for group in groups)))
     header = (
         "called so",
         "labelled so in `wild`, `train`",
@@ -58,9 +54,7 @@ def distribution(study: Study) -> str:
     sources = [source for source in TONGUE_SETS if study.tongues(source)]
     rows = []
     for name in TONGUE_FINDINGS:
-        counts = [
-            Counter(value_of(study.result(e), name) for e in study.tongues(source)) for source in sources
-        ]
+        counts = [Counter(value_of(study.result(e), name) for e in study.tongues(source)) for source in sources]
         values = [*FINDINGS[name].values, "withheld"]
         rows.append(
             (

@@ -1,5 +1,7 @@
 """How many answers survive changes that should not matter."""
 
+from itertools import chain
+
 import cv2
 import numpy as np
 
@@ -9,6 +11,7 @@ from tonguescope.evaluation.signs import TONGUE_FINDINGS
 from tonguescope.evaluation.study import TONGUE_SETS, Change, Study, value_of
 from tonguescope.geometry import corners, shift, transform, turn, warp
 from tonguescope.training.augment import recompress
+from tonguescope.vocabulary.tracked import TRACKED
 
 PER_SET = 60
 
@@ -31,14 +34,16 @@ CHANGES: dict[str, Change] = {
 
 def stability(study: Study) -> str:
     examples = [example for source in TONGUE_SETS for example in study.tongues(source)[:PER_SET]]
-    rows = [
-        (
-            f"`{name}`",
-            *(
-                f"{np.mean([value_of(study.result(e), name) == value_of(study.result(e, change), name) for e in examples]):.3f}"
-                for change in CHANGES.values()
-            ),
-        )
-        for name in TONGUE_FINDINGS
-    ]
-    return table((f"same answer, {len(examples)} photos", *CHANGES), rows)
+    pairs = {label: [(study.result(e), study.result(e, change)) for e in examples] for label, change in CHANGES.items()}
+
+    def same(name: str, label: str) -> str:
+        return f"{np.mean([value_of(before, name) == value_of(after, name) for before, after in pairs[label]]):.3f}"
+
+    def noise(name: str) -> str:
+        both = [[result.measurements.get(name, np.nan) for result in pair] for pair in chain(*pairs.values())]
+        return f"{np.nanquantile(abs(np.diff(both)), 0.95):.2f}"
+
+    answers = [(f"`{name}`", *(same(name, label) for label in CHANGES)) for name in TONGUE_FINDINGS]
+    noises = [(f"`{name}`", noise(name), term.noise) for name, term in TRACKED.items()]
+    header = ("measure", "95% of those changes move it by less than", "called a change between visits above")
+    return "\n".join([table((f"same answer, {len(examples)} photos", *CHANGES), answers), table(header, noises)])

@@ -35,31 +35,36 @@ def name_shift(shift: Floats) -> str:
     )
 
 
-def shift_from(baseline: Analysis, view: FaceView, calibrated: bool) -> Floats | None:
-    """Without a chart in both photos, the whites of the eyes stand in for the light."""
+def shifts_from(baseline: Analysis, view: FaceView, calibrated: bool) -> list[Floats]:
+    """The change as measured; and, without a chart in both photos, the change with the eyes' whites matched."""
     before, now, eyes_before = baseline.lab("skin"), view.skin, baseline.lab("eye_white")
     if before is None or now is None:
-        return None
+        return []
     if calibrated:
-        return np.asarray(now - before)
+        return [now - before]
     if eyes_before is None or view.eye_white is None:
-        return None
+        return []
     light = lab_to_linear(eyes_before).clip(1e-3) / lab_to_linear(view.eye_white).clip(1e-3)
-    return np.asarray(linear_to_lab(lab_to_linear(now) * light) - before)
+    return [now - before, linear_to_lab(lab_to_linear(now) * light) - before]
+
+
+def compare(shifts: list[Floats], noise: float) -> Reading:
+    """A change counts only if every estimate shows it: a lamp moves the first, and a squint the second."""
+    names = [name_shift(shift) for shift in shifts]
+    least = min(shifts, key=lambda shift: float(np.linalg.norm(shift * WEIGHTS)))
+    errors = noise * np.diag(1 / WEIGHTS)
+    nearby = [name_shift(moved) for moved in (least, *(least + errors), *(least - errors))]
+    finding = either([names[0] if len(set(names)) == 1 else "normal", *nearby])
+    return Reading("complexion", finding, (), {"complexion_shift": float(np.linalg.norm(least * WEIGHTS))})
 
 
 def read_complexion(view: FaceView, baseline: Analysis | None, calibrated: bool) -> Reading:
     skin = view.skin
     if skin is None:
         return Reading()
-    calibrated_twice = calibrated and baseline is not None and baseline.color.is_calibrated
-    shift = shift_from(baseline, view, calibrated_twice) if baseline else None
-    if shift is not None:
-        errors = (NOISE_CALIBRATED if calibrated_twice else NOISE_UNCALIBRATED) * np.diag(1 / WEIGHTS)
-        finding = either([name_shift(moved) for moved in (shift, *(shift + errors), *(shift - errors))])
-        return Reading(
-            "complexion", finding, (), {"complexion_shift": float(np.linalg.norm(shift * WEIGHTS))}
-        )
+    both = calibrated and baseline is not None and baseline.color.is_calibrated
+    if baseline and (shifts := shifts_from(baseline, view, both)):
+        return compare(shifts, NOISE_CALIBRATED if both else NOISE_UNCALIBRATED)
     hue = np.degrees(np.arctan2(skin[2], skin[1]))
     if calibrated and not REDDEST < hue < YELLOWEST:
         return Reading("complexion", either(["red" if hue <= REDDEST else "yellow", "normal"]))

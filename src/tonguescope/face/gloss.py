@@ -14,9 +14,7 @@ def read_gloss(view: FaceView) -> Reading:
     if view.skin is None:
         return Reading()
     lightness = view.lab[..., 0]
-    index = float(
-        np.quantile((lightness - blur_within(lightness, view.with_glare, SHEEN_SIZE))[view.with_glare], 0.95)
-    )
+    index = float(np.quantile((lightness - blur_within(lightness, view.with_glare, SHEEN_SIZE))[view.with_glare], 0.95))
     return Reading(
         "face_gloss",
         measured(("dull", "slight", "glossy"), index, CUTOFFS, NOISE),

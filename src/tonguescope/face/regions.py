@@ -66,25 +66,16 @@ def ellipse(x: float, y: float, half_width: float, half_height: float) -> Points
     return np.stack([x + half_width * np.cos(angles), y + half_height * np.sin(angles)], 1)
 
 
-def view_face(
-    photo: Photo, face: FaceState, tongue: Sighting | None, correct: Callable[[Pixels], Pixels]
-) -> FaceView:
+def view_face(photo: Photo, face: FaceState, tongue: Sighting | None, correct: Callable[[Pixels], Pixels]) -> FaceView:
     matrix, size = face.sighting.crop_matrix(SIDE), (SIDE, SIDE)
     pixels = photo.view(matrix, size)
     lab = to_lab(correct(pixels))
     free = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) > 0
     if tongue:
-        free &= (
-            cv2.dilate(
-                fill(transform(matrix, tongue.outline), size).view(np.uint8), np.ones((5, 5), np.uint8)
-            )
-            == 0
-        )
+        free &= cv2.dilate(fill(transform(matrix, tongue.outline), size).view(np.uint8), np.ones((5, 5), np.uint8)) == 0
 
     def area(name: str) -> Mask:
-        return free & (
-            cv2.warpAffine(face.scene.areas[name] + 10, (matrix @ face.scene.to_photo)[:2], size) > 10
-        )
+        return free & (cv2.warpAffine(face.scene.areas[name] + 10, (matrix @ face.scene.to_photo)[:2], size) > 10)
 
     def drawn(*shape: float) -> Mask:
         return fill(transform(matrix @ face.sighting.from_chart, ellipse(*shape)), size)
@@ -108,9 +99,7 @@ def view_face(
         regions["lips"] = lips & (lab[..., 1] >= np.quantile(lab[..., 1][lips], 0.4))
     shiny = skin & (zones["forehead"] | zones["nose"] | zones["left_cheek"] | zones["right_cheek"])
     eyes = lab[drawn(-0.5, 0, 0.19, 0.06) | drawn(0.5, 0, 0.19, 0.06)]
-    return FaceView(
-        lab, np.linalg.inv(matrix), regions, shiny, whitest(eyes) if face.eyes_open and len(eyes) else None
-    )
+    return FaceView(lab, np.linalg.inv(matrix), regions, shiny, whitest(eyes) if face.eyes_open and len(eyes) else None)
 
 
 def whitest(lab: Floats) -> Floats:

@@ -39,15 +39,15 @@ class FaceSighting:
     def from_chart(self) -> Affine:
         """From face units, where the eyes are at (∓0.5, 0) and the mouth is at (0, 1), to the photo."""
         between = self.eyes.mean(0)
-        return np.vstack(
-            [np.column_stack([self.eyes[1] - self.eyes[0], self.mouth - between, between]), (0, 0, 1)]
-        )
+        return np.vstack([np.column_stack([self.eyes[1] - self.eyes[0], self.mouth - between, between]), (0, 0, 1)])
 
     def square(self, centre: Points, span: float, side: int) -> Affine:
         """The map to an upright square `span` face sizes across."""
         run, rise = self.eyes[1] - self.eyes[0]
         zoom = side / (span * self.size)
-        return shift(side / 2, side / 2) @ scale(zoom, zoom) @ turn(-math.atan2(rise, run)) @ shift(*-centre)
+        return np.asarray(
+            shift(side / 2, side / 2) @ scale(zoom, zoom) @ turn(-math.atan2(rise, run)) @ shift(*-centre)
+        )
 
     def crop_matrix(self, side: int) -> Affine:
         return self.square(0.6 * self.eyes.mean(0) + 0.4 * self.mouth, 3.0, side)
@@ -106,6 +106,4 @@ def place_features(scene: Scene, outline: Points, root: Points | None) -> FaceSi
     (run, rise), (right, down) = eyes[1] - eyes[0], mouths[0] - eyes.mean(0)
     # The mouth's distance from the line of the eyes, in eye gaps; its sign tells left from right.
     drop = (run * down - rise * right) / max(run**2 + rise**2, 1)
-    return (
-        FaceSighting(eyes if drop > 0 else eyes[::-1], mouths[0], outline) if 0.5 < abs(drop) < 2.8 else None
-    )
+    return FaceSighting(eyes if drop > 0 else eyes[::-1], mouths[0], outline) if 0.5 < abs(drop) < 2.8 else None

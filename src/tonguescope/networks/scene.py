@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Affine, Floats, Points
-from tonguescope.geometry import contours_of, resizing, sigmoid, transform, turn
+from tonguescope.errors import TonguescopeError
+from tonguescope.geometry import Size, contours_of, resample, resizing, sigmoid, transform, turn
 from tonguescope.networks.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import Photo
+from tonguescope.result import Polygon
 
 # Under this the network sees too little of a tongue to outline it or judge its pose.
 CLOSER_LOOK_BELOW = 0.15  # of the photo's longer side
@@ -26,6 +28,7 @@ class Sighting:
     outline: Points
     lean: float  # radians clockwise from hanging straight down
     not_out: float  # the probability that it is barely out, bent or curled
+    exact: bool = False  # the outline is the user's own
 
     @property
     def span(self) -> float:
@@ -54,14 +57,20 @@ class Scene:
 def locate(networks: Networks, photo: Photo, least_chance: float = 0.5) -> Scene:
     scene = look(networks, photo, photo.whole)
     tongue, chance = scene.tongue, scene.presence["tongue"]
-    if (
-        tongue
-        and chance > FAINTEST_TONGUE
-        and WORTH_A_CLOSER_LOOK < tongue.span < CLOSER_LOOK_BELOW * max(photo.size)
-    ):
+    if tongue and chance > FAINTEST_TONGUE and WORTH_A_CLOSER_LOOK < tongue.span < CLOSER_LOOK_BELOW * max(photo.size):
         closer = look(networks, photo, photo.around(tongue.outline, 3.0))
         tongue, chance = closer.tongue, closer.presence["tongue"]
     return replace(scene, tongue=tongue if chance > least_chance else None)
+
+
+def with_outline(scene: Scene, outline: Polygon, size: Size) -> Scene:
+    """The user has the last word on where the tongue is, and on its being out."""
+    points = np.array(outline, float).reshape(-1, 2)
+    inside = len(points) > 2 and (points >= -1).all() and (points <= size).all()
+    if not inside or cv2.contourArea(points.astype(np.float32)) <= 0.1 * np.ptp(points, axis=0).max() ** 2 + 16:
+        raise TonguescopeError("An outline must go round the tongue, inside the photo.")
+    lean = scene.tongue.lean if scene.tongue else 0.0
+    return replace(scene, tongue=Sighting(resample(points, 400), lean, not_out=0.0, exact=True))
 
 
 def look(networks: Networks, photo: Photo, window: Points) -> Scene:

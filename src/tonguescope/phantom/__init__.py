@@ -8,7 +8,7 @@ import numpy as np
 from tonguescope.phantom.canvas import Canvas
 from tonguescope.phantom.coating import draw_coating
 from tonguescope.phantom.mouth import Lab, draw_mouth, light_tongue, tongue_shape
-from tonguescope.phantom.signs import draw_dots, draw_fissure, draw_peeled, draw_tooth_marks
+from tonguescope.phantom.signs import draw_dots, draw_fissure, draw_peeled, draw_tooth_marks, draw_veins
 
 BODY_COLORS: dict[str, Lab] = {"pale": (68, 20, 9), "light_red": (60, 28, 10), "red": (50, 40, 15)}
 
@@ -32,6 +32,7 @@ class Phantom:
     peeled: tuple[float, ...] = ()  # their radii
     spots: int = 0
     petechiae: int = 0
+    veins: float = 0.0  # their width, which makes it an underside
     groove: float = 0.6
     wetness: float = 0.3
     seed: int = 0
@@ -85,6 +86,8 @@ class Phantom:
             draw_fissure(canvas, length)
         draw_dots(canvas, "petechia", self.petechiae)
         draw_dots(canvas, "spot", self.spots)
+        if self.veins:
+            draw_veins(canvas, self.veins)
         light_tongue(canvas, self.groove, self.wetness)
         canvas.image = cv2.GaussianBlur(canvas.image, (0, 0), 0.5)
         return canvas

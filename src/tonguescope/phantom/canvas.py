@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tonguescope.arrays import Floats, Mask, Pixels, Points
-from tonguescope.geometry import contours_of, depth_inside
+from tonguescope.geometry import contours_of, depth_inside, pixel_grid
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Canvas:
 
     def __post_init__(self) -> None:
         self.left, self.top, self.width, self.length = cv2.boundingRect(self.tongue.view(np.uint8))
-        self.y, self.x = np.indices(self.tongue.shape, dtype=np.float32)
+        self.y, self.x = pixel_grid(self.tongue.shape)
         self.across = (self.x - self.left) / self.width * 2 - 1  # -1 to 1
         self.along = (self.y - self.top) / self.length  # 0 at the root, 1 at the tip
         self.depth = depth_inside(self.tongue) / self.width

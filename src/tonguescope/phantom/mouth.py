@@ -40,7 +40,7 @@ def draw_mouth(tongue: Mask, body: Lab, skin: Lab, rng: np.random.Generator) -> 
     canvas.tint((1.13, 1.14, 1.14), np.exp(-(((opening - 1.2) / 0.1) ** 2)) * ramp(abs(x), 0.55, 0.1))
     canvas.paint((42, 16, 19), ramp(opening, 1.03, 0.97))
     gaps = abs(np.sin(x * np.pi / 0.125)) ** 0.25
-    teeth = ramp(y + 0.25 * x**2, 0.14 - gape + 0.068 + 0.02 * gaps, 0.14 - gape + 0.06 + 0.02 * gaps)
+    teeth = ramp(y + 0.25 * x**2 - 0.02 * gaps, 0.208 - gape, 0.2 - gape)
     canvas.paint((226, 218, 200), teeth * ramp(opening, 1.0, 0.96) * (0.45 + 0.55 * gaps))
     shadow = np.roll(blur(tongue, 0.025 * canvas.width), int(0.025 * canvas.width), 0)
     canvas.tint((0.55, 0.5, 0.5), shadow)

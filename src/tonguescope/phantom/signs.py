@@ -63,7 +63,7 @@ def draw_tooth_marks(canvas: Canvas, count: int) -> None:
     edge = smooth_loop(resample(canvas.outline, 400), 4)
     normals = inward_normals(edge)
     free = edge[:, 1] > canvas.top + 0.36 * canvas.length
-    prints = []
+    prints: list[tuple[Floats, float]] = []
     push = np.zeros((*canvas.tongue.shape, 2), np.float32)
     while len(prints) < count and free.any():
         index = rng.choice(np.flatnonzero(free))
@@ -130,3 +130,12 @@ def draw_dots(canvas: Canvas, kind: str, count: int) -> None:
         strength += ramp(distance, 1.3 * radius, 0.7 * radius)
         canvas.signs.append(Sign(kind, distance < radius))
     canvas.tint(factors, strength)
+
+
+def draw_veins(canvas: Canvas, width: float) -> None:
+    """The two veins of the underside, running from the root toward the tip."""
+    for side in (-1, 1):
+        from_vein = abs(canvas.across - side * (0.42 - 0.2 * canvas.along**2)) / 2
+        strength = ramp(from_vein, width / 2 + 0.006, width / 2 - 0.006) * (abs(canvas.along - 0.45) < 0.28)
+        canvas.tint((0.55, 0.66, 0.9), blur(strength, 1))
+        canvas.signs.append(Sign("vein", strength > 0.5, 0.56 * canvas.length))

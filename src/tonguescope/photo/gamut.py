@@ -71,9 +71,7 @@ def coded_color(image: Image.Image, header: bytes) -> tuple[int, ...]:
     if nclx := image.info.get("nclx_profile"):
         return nclx["color_primaries"], nclx["transfer_characteristics"]
     # Pillow passes on neither AVIF's `colr` box nor PNG's `cICP` chunk.
-    marker, layout = {"AVIF": (b"colrnclx", ">HH"), "PNG": (b"\0\0\0\4cICP", ">BB")}.get(
-        image.format or "", (b"", "")
-    )
+    marker, layout = {"AVIF": (b"colrnclx", ">HH"), "PNG": (b"\0\0\0\4cICP", ">BB")}.get(image.format or "", (b"", ""))
     start = header.find(marker, 0, -4) if marker else -1
     return struct.unpack_from(layout, header, start + len(marker)) if start >= 0 else (2, 2)
 
@@ -90,9 +88,6 @@ def conversion_to_srgb(image: Image.Image, header: bytes) -> Conversion | None:
         return partial(convert_primaries, CODED_PRIMARIES[primaries], LINEAR_LEVELS)
     # Cameras set to Adobe RGB say so only here (the DCF "option file").
     exif = image.getexif()
-    if (
-        ExifTags.IFD.Interop in exif.get_ifd(ExifTags.IFD.Exif)
-        and exif.get_ifd(ExifTags.IFD.Interop).get(1) == "R03"
-    ):
+    if ExifTags.IFD.Interop in exif.get_ifd(ExifTags.IFD.Exif) and exif.get_ifd(ExifTags.IFD.Interop).get(1) == "R03":
         return partial(convert_primaries, ADOBE_RGB, np.linspace(0, 1, 256) ** ADOBE_GAMMA)
     return None

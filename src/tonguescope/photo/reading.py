@@ -68,9 +68,7 @@ def explained(name: str) -> Iterator[None]:
     except MemoryError as error:
         raise PhotoError(f"Cannot read {name}: there is not enough memory for it.") from error
     except Image.DecompressionBombError as error:
-        raise PhotoError(
-            f"Cannot read {name}: it has too many pixels for its format; save it as a JPEG."
-        ) from error
+        raise PhotoError(f"Cannot read {name}: it has too many pixels for its format; save it as a JPEG.") from error
     except Exception as error:  # decoders raise nearly every built-in kind on damaged input
         reason = getattr(error, "strerror", None) or "the file is damaged or incomplete"
         raise PhotoError(f"Cannot read {name}: {reason[0].lower()}{reason[1:]}.") from error
@@ -130,7 +128,7 @@ def open_heif(file: IO[bytes], header: bytes) -> Image.Image:
         from pillow_heif import HeifImageFile
     except ImportError as error:
         raise PhotoError("it is a HEIC picture, which needs `pip install pillow-heif`") from error
-    return HeifImageFile(file)
+    return HeifImageFile(file)  # type: ignore[no-untyped-call]
 
 
 def photo_of(image: Image.Image, header: bytes, full: Size, reduction: int) -> Photo:
@@ -138,9 +136,7 @@ def photo_of(image: Image.Image, header: bytes, full: Size, reduction: int) -> P
     # Read only now, because Pillow turns a TIFF upright as it loads it.
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     to_upright, size = upright_map(orientation, full if reduction > 1 else image.size)
-    return Photo(
-        size, Decoding(pixels, to_upright @ resizing(reduction, reduction)), conversion_to_srgb(image, header)
-    )
+    return Photo(size, Decoding(pixels, to_upright @ resizing(reduction, reduction)), conversion_to_srgb(image, header))
 
 
 def upright_map(orientation: int, stored: Size) -> tuple[Affine, Size]:

@@ -5,36 +5,35 @@ import numpy as np
 
 from tonguescope.arrays import Floats
 from tonguescope.color.correction import Correction
+from tonguescope.color.reference import USUAL_SKIN_TINT, USUAL_TONGUE_TINT
+from tonguescope.color.spaces import tint
 from tonguescope.face.sighting import FaceSighting
 from tonguescope.face.state import FaceState
-from tonguescope.geometry import fill, mean_within, transform
+from tonguescope.geometry import fill, transform
 from tonguescope.networks.scene import Scene, Sighting
 from tonguescope.photo import Photo
 from tonguescope.quality import image
-from tonguescope.quality.framing import cut_share
+from tonguescope.quality.framing import is_cut_off
 from tonguescope.quality.image import Patch
 from tonguescope.result import Quality
-from tonguescope.tongue.crop import crop_matrix
+from tonguescope.tongue.crop import crop_matrix, surround_of
 
 TONGUE_PATCH, FACE_PATCH = 160, 96  # pixels
 # Each limit lies just outside what the clinics' own photos show; docs/photo-check.md has the figures.
 SMALLEST_TONGUE = 90  # pixels
 SMALLEST_EYE_GAP = 24
 MOST_NOT_OUT = 0.5
-MOST_CUT = 0.5
 LEAST_SHARPNESS = 1.8
 LEAST_BRIGHTNESS = 52  # sRGB
 MOST_CLIPPED = 0.5
 MOST_WHITE = 0.1
 LEAST_COLORFULNESS = 1.0
-# Red and blue against green, in stops: the usual tints, and how far a strong cast moves them.
-USUAL_TONGUE, USUAL_SKIN = np.array([1.2, 0.05]), np.array([1.15, -0.42])
-STRONG_CAST = np.array([1.25, 0.7])
+STRONG_CAST = np.array([1.25, 0.7])  # stops of red and of blue against green
+# With no tongue to compare, a warm lamp and deep brown skin look alike, and skin must never be refused.
+SKIN_TONE_LEEWAY = 2.5
 
 
-def judge(
-    photo: Photo, scene: Scene, face: FaceState | None, correction: Correction, whole_face: bool
-) -> Quality:
+def judge(photo: Photo, scene: Scene, face: FaceState | None, correction: Correction, whole_face: bool) -> Quality:
     codes = face_problems(face, whole_face)
     if scene.tongue:
         codes |= tongue_problems(photo, scene.tongue, correction)
@@ -66,18 +65,20 @@ def tongue_patch(photo: Photo, tongue: Sighting) -> Patch:
     matrix = crop_matrix(tongue.outline, tongue.lean, TONGUE_PATCH, 0.8)
     pixels = photo.view(matrix, (TONGUE_PATCH, TONGUE_PATCH))
     inside = fill(transform(matrix, tongue.outline), (TONGUE_PATCH, TONGUE_PATCH))
-    # Neither the mouth's dark hollow nor what lies outside the photo is skin.
-    lit = cv2.extractChannel(pixels, 0) > 0.4 * mean_within(pixels, inside)[0]
+    # Where the photo ends is no detail of the tongue's.
+    inside &= cv2.extractChannel(pixels, 0) > 0
     return Patch(
-        pixels, cv2.erode(inside.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool), lit & ~inside
+        pixels,
+        cv2.erode(inside.view(np.uint8), np.ones((11, 11), np.uint8)).view(bool),
+        surround_of(pixels, inside),
     )
 
 
 def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction) -> set[str]:
     patch = tongue_patch(photo, tongue)
-    small, cut = tongue.span < SMALLEST_TONGUE, cut_share(tongue, photo.size) > MOST_CUT
+    small, cut = tongue.span < SMALLEST_TONGUE, is_cut_off(tongue, photo.size)
     bright = image.clipped_share(patch) > MOST_CLIPPED
-    return color_problems(patch, USUAL_TONGUE, correction) | raised(
+    return color_problems(patch, USUAL_TONGUE_TINT, correction) | raised(
         # What is left of a cut tongue always looks short, and a small one always looks soft.
         tongue_not_out=tongue.not_out > MOST_NOT_OUT and not cut,
         tongue_cut_off=cut,
@@ -94,7 +95,7 @@ def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) 
     pixels = photo.view(matrix, (FACE_PATCH, FACE_PATCH))
     inside = fill(transform(matrix, face.outline), (FACE_PATCH, FACE_PATCH))
     patch = Patch(pixels, inside, inside)
-    return color_problems(patch, USUAL_SKIN, correction) | raised(
+    return color_problems(patch, USUAL_SKIN_TINT, correction, SKIN_TONE_LEEWAY) | raised(
         too_small=face.eye_gap < SMALLEST_EYE_GAP,
         # By the brightest parts (eyes, teeth, highlights), so that dark skin is not taken for poor light.
         too_dark=np.quantile(pixels[inside].max(1), 0.99) < 1.3 * LEAST_BRIGHTNESS,
@@ -110,17 +111,11 @@ def blank_problems(photo: Photo) -> set[str]:
     return raised(too_dark=pixels.max() < LEAST_BRIGHTNESS, too_bright=image.white_share(patch) > 0.9)
 
 
-def color_problems(patch: Patch, usual: Floats, correction: Correction) -> set[str]:
+def color_problems(patch: Patch, usual: Floats, correction: Correction, leeway: float = 1) -> set[str]:
     if image.colorfulness(patch) < LEAST_COLORFULNESS:
         return {"not_color"}
     pixels = correction.apply(patch.pixels)
-    casts = [
-        (image.tint(pixels, area) - tint) / STRONG_CAST
-        for area, tint in ((patch.subject, usual), (patch.surround, USUAL_SKIN))
-    ]
+    subject = (tint(pixels, patch.subject) - usual) / STRONG_CAST
+    skin = (tint(pixels, patch.surround) - USUAL_SKIN_TINT) / STRONG_CAST
     # A lamp tints the skin as well; a purple or yellow tongue does not.
-    return raised(
-        color_cast=np.linalg.norm(np.mean(casts, 0)) > 1
-        and min(map(np.linalg.norm, casts)) > 0.7
-        and casts[0] @ casts[1] > 0
-    )
+    return raised(color_cast=np.linalg.norm(skin) > leeway and subject @ skin / np.linalg.norm(skin) > 0.85)

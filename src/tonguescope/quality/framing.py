@@ -6,23 +6,23 @@ from tonguescope.geometry import Size, transform, turn
 from tonguescope.networks.scene import Sighting
 
 # The rough outline stops this far short of an edge that cuts it.
-AT_THE_EDGE = 0.022  # of the tongue's size
+AT_THE_EDGE = 0.014  # of the tongue's size
+# How much of the tongue's extent may lie along an edge. A crop that only touches it stays under this.
+LONGEST_CONTACT = 0.5
+# The root runs on into the mouth, so it is cut only if the edge crosses the widest part of a short tongue.
+LONGEST_ROOT_CONTACT, SHORT = 0.93, 0.72
 
 
-def cut_share(tongue: Sighting, size: Size) -> float:
-    """The longest stretch of the outline along one edge of the photo, as a share of the tongue's extent there.
-
-    The root does not count: it runs on into the mouth, so a tight crop loses nothing by it.
-    """
+def is_cut_off(tongue: Sighting, size: Size) -> bool:
     points = tongue.outline
-    along = transform(turn(-tongue.lean), points)[:, 1]
+    across, along = transform(turn(-tongue.lean), points).T
     front = along > along.min() + 0.3 * np.ptp(along)
+    parts = [(front, LONGEST_CONTACT)] + [(~front, LONGEST_ROOT_CONTACT)] * int(np.ptp(along) < SHORT * np.ptp(across))
     reach = max(AT_THE_EDGE * tongue.span, 0.007 * max(size))
-    shares = [0.0]
     for axis in (0, 1):
+        sideways = points[:, 1 - axis]
         for touching in (points[:, axis] < reach, points[:, axis] > size[axis] - 1 - reach):
-            if (touching & front).any():
-                shares.append(
-                    np.ptp(points[touching & front, 1 - axis]) / max(np.ptp(points[:, 1 - axis]), 1)
-                )
-    return float(max(shares))
+            for part, longest in parts:
+                if (touching & part).any() and np.ptp(sideways[touching & part]) > longest * np.ptp(sideways):
+                    return True
+    return False

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tonguescope.arrays import Floats, Mask, Pixels
-from tonguescope.color.spaces import LINEAR_LEVELS
+from tonguescope.arrays import Mask, Pixels
 from tonguescope.geometry import mean_within, share_of
 
 
@@ -41,18 +40,12 @@ def brightness(patch: Patch) -> float:
 
 def clipped_share(patch: Patch) -> float:
     """How much has a channel at its ceiling."""
-    return share_of(cv2.inRange(patch.pixels, (0, 0, 0), (253, 253, 253)) == 0, patch.subject)  # type: ignore[call-overload]
+    return share_of(cv2.inRange(patch.pixels, (0, 0, 0), (253, 253, 253)) == 0, patch.subject)
 
 
 def white_share(patch: Patch) -> float:
     """How much is burnt out to white, or nearly."""
-    return share_of(cv2.inRange(patch.pixels, (243, 235, 230), (255, 255, 255)) > 0, patch.subject)  # type: ignore[call-overload]
-
-
-def tint(pixels: Pixels, area: Mask) -> Floats:
-    """Red and blue against green, in stops."""
-    red, green, blue = np.log2(LINEAR_LEVELS[mean_within(pixels, area).round().astype(int)] + 0.002)
-    return np.array([red - green, blue - green])
+    return share_of(cv2.inRange(patch.pixels, (243, 235, 230), (255, 255, 255)) > 0, patch.subject)
 
 
 def colorfulness(patch: Patch) -> float:

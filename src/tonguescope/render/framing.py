@@ -31,9 +31,7 @@ def frame(photo: Photo, result: Analysis, side: int, with_face: bool) -> Framed:
         box = np.reshape(result.tongue.box, (2, 2))
         window, quarters = photo.around(box, 1 + 2 * MOUTH_MARGIN), round(result.tongue.lean / 90)
     if result.face and with_face:
-        window = photo.around(
-            np.reshape([result.face.box, (result.tongue or result.face).box], (-1, 2)), 1.15
-        )
+        window = photo.around(np.reshape([result.face.box, (result.tongue or result.face).box], (-1, 2)), 1.15)
     pixels, matrix = photo.window(window, side)
     turned = np.ascontiguousarray(np.rot90(pixels, quarters))
     before, after = (np.subtract(picture.shape[1::-1], 1) / 2 for picture in (pixels, turned))

@@ -96,6 +96,4 @@ def draw_heat_map(
     gray = cv2.cvtColor(framed.pixels, cv2.COLOR_RGB2GRAY)[..., None] * 0.8
     inks = np.where(spread > 0, ImageColor.getrgb(FOR_INK), ImageColor.getrgb(AGAINST_INK))
     picture = Image.fromarray((gray + (inks - gray) * 0.75 * abs(spread).clip(0, 1)).astype(np.uint8))
-    return with_legend(
-        picture, [(PHRASES["for"][language], FOR_INK), (PHRASES["against"][language], AGAINST_INK)]
-    )
+    return with_legend(picture, [(PHRASES["for"][language], FOR_INK), (PHRASES["against"][language], AGAINST_INK)])

@@ -78,9 +78,7 @@ def report(
         color_note=wording.color_note(result.color, language),
         parts={part: [row for row in rows if FINDINGS[row.key].part == part] for part in ("tongue", "face")},
         swatches={name: swatch(result, place) for name, place in SWATCHES.items()},
-        regions=[
-            (name[language], ink) for key, name in TONGUE_REGIONS.items() if (ink := swatch(result, key))
-        ],
+        regions=[(name[language], ink) for key, name in TONGUE_REGIONS.items() if (ink := swatch(result, key))],
         face_map=[(FACE_REGIONS[key][language], shape, swatch(result, key)) for key, shape in LAYOUT.items()]
         if result.face
         else [],

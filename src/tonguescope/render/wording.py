@@ -41,9 +41,7 @@ def describe(result: Analysis, language: Language = "en") -> str:
                 greasy=greasy,
             )
         )
-    parts += [
-        remarks[values[name]] for name, remarks in customary.REMARKS.items() if values.get(name) in remarks
-    ]
+    parts += [remarks[values[name]] for name, remarks in customary.REMARKS.items() if values.get(name) in remarks]
     line = " ".join(COMMA.join(parts)[language].split())
     return line[:1].upper() + line[1:]
 
@@ -104,9 +102,7 @@ def finding_rows(result: Analysis, language: Language) -> list[Row]:
             candidates_text(name, finding)[language],
             not set(term.ordinary) & set(finding.candidates),
         )
-        rows.append(
-            Row(name, term.name[language], seen, measure, EVIDENCE[finding.evidence][language], notable)
-        )
+        rows.append(Row(name, term.name[language], seen, measure, EVIDENCE[finding.evidence][language], notable))
     return rows
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tonguescope.arrays import Floats, Mask
-from tonguescope.geometry import depth_inside
+from tonguescope.geometry import depth_inside, pixel_grid
 
 ROOT_ENDS = 0.3  # of the length
 TIP_STARTS = 0.8
@@ -22,9 +22,7 @@ class Anatomy:
 
     def region_at(self, x: float, y: float) -> str:
         row, column = np.clip([round(y), round(x)], 0, len(self.along) - 1)
-        return next(
-            name for name, area in zones(self.along[row, column], self.across[row, column]).items() if area
-        )
+        return next(name for name, area in zones(self.along[row, column], self.across[row, column]).items() if area)
 
 
 def zones(along: Floats, across: Floats) -> dict[str, Mask]:
@@ -51,7 +49,7 @@ def middle_part(indices: Floats, share: float) -> Floats:
 
 def map_anatomy(mask: Mask) -> Anatomy:
     """The tongue hangs roughly down. Its axis is the line through the middle of each row."""
-    y, x = np.indices(mask.shape, np.float32)
+    y, x = pixel_grid(mask.shape)
     widths = mask.sum(1)
     rows = middle_part(np.flatnonzero(widths), 0.76)
     slope, intercept = line_through(rows, (x * mask).sum(1)[rows] / widths[rows])

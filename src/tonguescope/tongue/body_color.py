@@ -1,16 +1,19 @@
 """The colour of the tongue's body."""
 
+from tonguescope.color.reference import USUAL_SKIN_TINT
+from tonguescope.color.spaces import tint
 from tonguescope.reading import Reading, either, shares
 from tonguescope.tongue.grading import Grader
 
 # All in stops against green. People graded only pale, light red and dark; these split the dark.
-# Purpleness is blue beyond what redness brings with it.
-BLUE_PER_RED = 0.3
-PURPLE_ABOVE = 0.12
-DEEP_PURPLE_RED_ABOVE = 1.2  # paler than this, a purple is light
+BLUE_PER_RED = 0.3  # the blue that redness brings with it
+PURPLE_ABOVE = 0.17  # of blue beyond that
+DEEP_PURPLE_RED_ABOVE = 1.1  # paler than this, a purple is light
 CRIMSON_RED_ABOVE = 2.3
 DARK_PURPLE_LEVEL_BELOW = -3.6  # of green against white, about L* 38; needs true colour
-NOISE_KNOWN, NOISE_UNKNOWN = 0.06, 0.2
+NOISE_KNOWN, NOISE_UNKNOWN = 0.06, 0.15
+# In unknown light, this much of any blueness of the skin beside the tongue is put down to the lamp.
+LAMP_SHARE = 0.6
 
 
 def shade(red: float, blue: float, level: float) -> str:
@@ -22,16 +25,18 @@ def shade(red: float, blue: float, level: float) -> str:
 
 
 def read_body_color(grader: Grader) -> Reading:
-    red, blue = grader.features["body_red"], grader.features["body_blue"]
-    level = grader.features["body_level"] if grader.correction.gives_true_color else 0
+    surface = grader.surface
+    red, blue, level = (grader.features[f"body_{axis}"] for axis in ("red", "blue", "level"))
+    if not grader.correction.gives_true_color:
+        level = 0
+        blue -= LAMP_SHARE * max(tint(surface.pixels, surface.surround)[1] - USUAL_SKIN_TINT[1], 0)
     noise = NOISE_KNOWN if grader.light_is_known else NOISE_UNKNOWN
     dark = either(
-        [
-            shade(red + x, blue + y, level)
-            for x, y in ((0, 0), (noise, 0), (-noise, 0), (0, noise), (0, -noise))
-        ]
+        [shade(red + x, blue + y, level) for x, y in ((0, 0), (noise, 0), (-noise, 0), (0, noise), (0, -noise))]
     )
-    return Reading(
-        "body_color",
-        dark if "purple" in dark.value else grader.grade("body_color", "rated", {"dark": shares(dark)}),
-    )
+    graded = grader.grade("body_color", "rated", {"dark": shares(dark)})
+    if "purple" not in dark.value:
+        return Reading("body_color", graded)
+    # The graded photos hold almost no purple, so here the measure decides. Only a chart rules out a blue lamp.
+    others = () if grader.light_is_known else (graded.value,)
+    return Reading("body_color", either([*dark.candidates, *others]))

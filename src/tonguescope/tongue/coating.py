@@ -7,7 +7,7 @@ from tonguescope.tongue.marking import mark_patches
 from tonguescope.tongue.surface import Surface
 
 # Shares of the tongue's area. Thick is where the body does not show through.
-NONE_BELOW, THICK_ABOVE, NOISE = 0.08, 0.06, 0.03
+NONE_BELOW, THICK_ABOVE, NOISE = 0.08, 0.15, 0.03
 WINKEL_SHARE = 1 / 3  # an area scores when more of it than this is covered
 
 
@@ -23,9 +23,7 @@ def winkel_index(surface: Surface) -> int:
         for half in (along < 0.5, along >= 0.5)
         for third in (across < -1 / 3, abs(across) <= 1 / 3, across > 1 / 3)
     ]
-    return sum(
-        share_of(layer, area) > WINKEL_SHARE for area in areas for layer in (surface.coated, surface.thick)
-    )
+    return sum(share_of(layer, area) > WINKEL_SHARE for area in areas for layer in (surface.coated, surface.thick))
 
 
 def read_coating(grader: Grader) -> Reading:
@@ -39,8 +37,7 @@ def read_coating(grader: Grader) -> Reading:
         else []
     )
     by_region = {
-        f"{name}_coating_coverage": share_of(surface.coated, area)
-        for name, area in surface.anatomy.regions.items()
+        f"{name}_coating_coverage": share_of(surface.coated, area) for name, area in surface.anatomy.regions.items()
     }
     measurements = {
         "coating_coverage": coverage,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tonguescope.arrays import Affine, Floats, Pixels, Points
+from tonguescope.arrays import Affine, Floats, Mask, Pixels, Points
 from tonguescope.color.spaces import LINEAR_LEVELS, relight, to_linear
-from tonguescope.geometry import scale, shift, transform, turn
+from tonguescope.geometry import mean_within, scale, shift, transform, turn
 
 CROP_SIZE = 320  # pixels
 # The rest is a margin of lips and skin, against which dents show.
@@ -38,3 +38,8 @@ def middle_color(crop: Pixels) -> Floats:
 def neutralize(crop: Pixels) -> Pixels:
     """Give every tongue the same middle colour, so that exposure and the lamp's tint cancel out."""
     return relight(crop, NEUTRAL_TONGUE / middle_color(crop))
+
+
+def surround_of(crop: Pixels, tongue: Mask) -> Mask:
+    """The lips and skin: neither the mouth's dark hollow nor what lies outside the photo."""
+    return np.asarray((crop[..., 0] > 0.4 * mean_within(crop, tongue)[0]) & ~tongue)

@@ -19,16 +19,16 @@ from tonguescope.vocabulary import FINDINGS
 STOPS = np.log2(LINEAR_LEVELS + np.float32(0.01))
 # Radii in grid cells (about 1% and 1.7% of the tongue's size), and depths in stops.
 SPOT_RADIUS, PETECHIA_RADIUS = 1.5, 2.3
-LEAST_SPOT, LEAST_PETECHIA = 0.22, 0.4
+LEAST_SPOT, LEAST_PETECHIA = 0.3, 0.4
 MOST_RED_LOST = 0.5  # of the green lost, for a spot
-SPOT_CUTOFFS = (6, 25)
+SPOT_CUTOFFS = (8, 25)
 
 
 def hollows(stops: Floats, radius: float) -> Floats:
     """How far each place lies below its surroundings in every direction, which a line or an edge does not."""
     centre = blur(stops, 0.55 * radius)
     straight, slant = round(2 * radius), round(1.42 * radius)
-    padded = cv2.copyMakeBorder(centre, *[straight] * 4, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(centre, straight, straight, straight, straight, cv2.BORDER_REPLICATE)
 
     def at(x: int, y: int) -> Floats:
         return padded[straight + y : straight + y + GRID, straight + x : straight + x + GRID]
@@ -50,9 +50,7 @@ def dots(
     depths = depth[points[:, 1], points[:, 0]]
     # Each dot near the limit counts in part, so that noise moves the grade smoothly.
     amount = float(ramp(depths, 0.85 * least, 1.15 * least).sum())
-    finding = measured(
-        list(FINDINGS[name].values), amount, np.subtract(cutoffs, 0.5).tolist(), 0.4 + 0.2 * amount
-    )
+    finding = measured(list(FINDINGS[name].values), amount, np.subtract(cutoffs, 0.5).tolist(), 0.4 + 0.2 * amount)
     count = 0 if finding.value == "none" else round(amount)
     marks = [
         mark(grader.surface, kind, circle(point, radius), min(value / least / 3, 1))

@@ -23,9 +23,7 @@ def find_fissures(surface: Surface) -> list[Mark]:
 
 
 def mark_area(surface: Surface, fissures: list[Mark]) -> Mark:
-    points = transform(
-        np.linalg.inv(surface.view.to_photo), np.vstack([fissure.shape for fissure in fissures])
-    )
+    points = transform(np.linalg.inv(surface.view.to_photo), np.vstack([fissure.shape for fissure in fissures]))
     hull = cv2.convexHull(points.astype(np.float32))[:, 0]
     return mark(surface, "fissure_area", hull.astype(float), fissures[0].score)
 
@@ -40,6 +38,4 @@ def read_fissures(grader: Grader) -> Reading:
         "fissure_max_length": max(lengths, default=0),
         "fissure_max_width": max((fissure.width or 0 for fissure in fissures), default=0),
     }
-    return Reading(
-        "fissures", finding, fissures and [*fissures, mark_area(grader.surface, fissures)], measurements
-    )
+    return Reading("fissures", finding, fissures and [*fissures, mark_area(grader.surface, fissures)], measurements)

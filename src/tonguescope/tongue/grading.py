@@ -52,9 +52,7 @@ class Grader:
             return chances, chances >= calibrated.floor
         return chances, usual.probabilities(self.features) >= usual.wary_floor
 
-    def grade(
-        self, grade: str, evidence: Evidence, groups: dict[str, dict[str, float]] | None = None
-    ) -> Finding:
+    def grade(self, grade: str, evidence: Evidence, groups: dict[str, dict[str, float]] | None = None) -> Finding:
         """`groups` gives the values that a class stands for, where they are not the class itself."""
         return learned(
             [(groups or {}).get(name, {name: 1.0}) for name in GRADES[grade]],

@@ -30,7 +30,5 @@ def heat_maps(grader: Grader) -> dict[str, HeatMap]:
             ],
             0,
         )
-        maps["greasiness" if grade == "greasy" else grade] = HeatMap(
-            frame, tuple(map(tuple, cells.round(4).tolist()))
-        )
+        maps["greasiness" if grade == "greasy" else grade] = HeatMap(frame, tuple(map(tuple, cells.round(4).tolist())))
     return maps

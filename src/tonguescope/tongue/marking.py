@@ -15,9 +15,7 @@ SHORTEST_LINE = 0.022  # tongue widths
 MOST_LINES = 40
 
 
-def mark(
-    surface: Surface, kind: str, shape: Points, score: float, size: tuple[float, float] | None = None
-) -> Mark:
+def mark(surface: Surface, kind: str, shape: Points, score: float, size: tuple[float, float] | None = None) -> Mark:
     """`size` is the length and width, in tongue widths."""
     simple = cv2.approxPolyDP(shape.astype(np.float32), SHAPE_TOLERANCE, closed=True)[:, 0].astype(float)
     points = transform(surface.view.to_photo, simple if len(simple) > 2 else shape)
@@ -89,9 +87,7 @@ def mark_lines(surface: Surface, kind: str, strength: Floats, level: float) -> l
     marks: list[Mark] = []
     for contour in contours_of(traced)[:MOST_LINES]:
         left, top, across, down = cv2.boundingRect(contour.astype(np.int32))
-        inside = strength[top : top + down, left : left + across] * fill(
-            contour - (left, top), (across, down)
-        )
+        inside = strength[top : top + down, left : left + across] * fill(contour - (left, top), (across, down))
         peak = float(inside.max())
         edge = smooth_loop(resample(contour, max(len(contour), 8)), 1.5)
         around = cv2.arcLength(edge.astype(np.float32), closed=True)

@@ -5,7 +5,7 @@ from tonguescope.reading import Reading, measured
 from tonguescope.tongue.grading import Grader
 from tonguescope.tongue.marking import mark_patches
 
-CUTOFFS, NOISE = (0.01, 0.1), 0.007  # shares of the tongue's area
+CUTOFFS, NOISE = (0.03, 0.12), 0.015  # shares of the tongue's area
 LEAST_CHANCE = 0.5
 
 

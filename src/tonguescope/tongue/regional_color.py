@@ -16,9 +16,7 @@ def read_regional_color(grader: Grader) -> Reading:
     colors |= {"tongue": mean_within(surface.lab, surface.clear), "body": surface.body_lab}
     if surface.coated.any():
         colors["coating"] = surface.coating_lab
-    measurements = {
-        key: value for name, lab in colors.items() for key, value in lab_measurements(name, lab).items()
-    }
+    measurements = {key: value for name, lab in colors.items() for key, value in lab_measurements(name, lab).items()}
     if {"tip", "left_edge", "right_edge"} <= colors.keys():
         sides = (colors["left_edge"] + colors["right_edge"]) / 2
         redness = float(delta_e(colors["tip"], sides)) * (1 if colors["tip"][1] > sides[1] else -1)

@@ -10,9 +10,7 @@ from tonguescope.color.spaces import LINEAR_LEVELS
 from tonguescope.tongue.surface import Surface
 from tonguescope.vocabulary.research import COLOR_SPACES, GABOR_ANGLES, GABOR_WAVELENGTHS, GLCM_LEVELS
 
-RGB_TO_YIQ = np.array(
-    [[0.299, 0.587, 0.114], [0.5959, -0.2746, -0.3213], [0.2115, -0.5227, 0.3112]], np.float32
-)
+RGB_TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.5959, -0.2746, -0.3213], [0.2115, -0.5227, 0.3112]], np.float32)
 NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
@@ -66,9 +64,7 @@ def glcm_statistics(lightness: Floats, area: Mask) -> dict[str, float]:
         np.tile(levels[y, x], len(NEIGHBOURS)),
         np.concatenate([levels[y + down, x + right] for down, right in NEIGHBOURS]),
     )
-    counts = np.bincount((first * GLCM_LEVELS + second)[second >= 0], minlength=GLCM_LEVELS**2).reshape(
-        GLCM_LEVELS, -1
-    )
+    counts = np.bincount((first * GLCM_LEVELS + second)[second >= 0], minlength=GLCM_LEVELS**2).reshape(GLCM_LEVELS, -1)
     joint = (counts + counts.T) / max(2 * counts.sum(), 1)
     row, column = np.indices(joint.shape) - (joint.sum(1) @ np.arange(GLCM_LEVELS))
     variance = (joint * row**2).sum()
@@ -102,7 +98,7 @@ def research_measurements(surface: Surface) -> dict[str, float]:
         for wavelength in GABOR_WAVELENGTHS
         for angle in GABOR_ANGLES
     }
-    measurements = {}
+    measurements: dict[str, float] = {}
     for part, area in (
         ("tongue", surface.clear),
         ("body", surface.body),

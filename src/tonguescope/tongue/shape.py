@@ -3,7 +3,7 @@
 from tonguescope.reading import Reading, measured
 from tonguescope.tongue.grading import Grader
 
-CUTOFFS, NOISE = (0.72, 1.25), 0.04  # width over length
+CUTOFFS, NOISE = (0.74, 1.35), 0.04  # width over length
 
 
 def read_shape(grader: Grader) -> Reading:

@@ -10,6 +10,8 @@ from tonguescope.arrays import Floats, Mask, Pixels
 from tonguescope.color.spaces import LINEAR_LEVELS, encode, to_lab
 from tonguescope.geometry import mean_within
 from tonguescope.tongue.anatomy import Anatomy, map_anatomy
+from tonguescope.tongue.crop import surround_of
+from tonguescope.tongue.dark_coating import DarkCoating, find_dark_coating
 from tonguescope.tongue.glare import MIN_HIGHLIGHT, highlight_strength
 from tonguescope.tongue.view import GRID, TongueView
 
@@ -21,6 +23,7 @@ SHADOW_REACH, SHADOW_LEVEL = 0.3, 0.62
 LEAST_SAMPLE = 0.06  # of the clear surface
 # A steeper slope than this, in stops from side to side or root to tip, is the tongue's and not the lamp's.
 STEEPEST_FALLOFF = 2.0
+SURELY = np.float32(8)  # log odds
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Surface:
     neutral: Pixels  # with the light taken out, and not evened
     lab: Floats
     highlights: Floats
+    dark_coating: DarkCoating
     clear: Mask  # the tongue without its rim, glare and shadow
     coated: Mask
     body: Mask  # clear and bare
@@ -38,7 +42,11 @@ class Surface:
 
     @cached_property
     def thick(self) -> Mask:
-        return np.asarray(self.coated & (self.view.logits["thick_coating"] > 0))
+        return np.asarray(self.coated & (self.view.logits["thick_coating"] > 0) | self.dark_coating.area)
+
+    @cached_property
+    def surround(self) -> Mask:
+        return surround_of(self.neutral, self.view.mask)
 
     @cached_property
     def body_lab(self) -> Floats:
@@ -59,13 +67,12 @@ def map_surface(view: TongueView) -> Surface:
     highlights = highlight_strength(neutral)
     glare = cv2.dilate((highlights > MIN_HIGHLIGHT).view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
     red = cv2.blur(neutral[..., 0], (5, 5))
-    shadow = (anatomy.along < SHADOW_REACH) & (
-        red < SHADOW_LEVEL * mean_within(red, anatomy.regions["center"])[0]
-    )
+    shadow = (anatomy.along < SHADOW_REACH) & (red < SHADOW_LEVEL * mean_within(red, anatomy.regions["center"])[0])
     clear = (anatomy.depth > RIM) & ~glare & ~shadow & neutral.any(2)
     if not clear.any():
         clear = view.mask
-    coat = view.logits["coating"]
+    dark = find_dark_coating(neutral, anatomy)
+    coat = np.where(dark.area, SURELY, view.logits["coating"])
     barest, most_coated = np.quantile(coat[clear], [LEAST_SAMPLE, 1 - LEAST_SAMPLE])
     # The border between the two belongs to neither.
     body, coating = clear & (coat <= max(-1, barest)), clear & (coat >= min(1, most_coated))
@@ -77,6 +84,7 @@ def map_surface(view: TongueView) -> Surface:
         neutral,
         to_lab(pixels),
         highlights,
+        dark,
         clear,
         (coat > 0) & view.mask,
         body,
@@ -92,8 +100,6 @@ def even_light(pixels: Pixels, body: Mask, anatomy: Anatomy) -> Pixels:
     design = np.stack([plane[body] for plane in planes], 1)
     stops = np.log2(linear[..., 0][body] + 1e-3)
     # The ridge keeps a narrow strip of body from setting a slope for the whole tongue.
-    slopes = np.linalg.solve(
-        design.T @ design + 0.002 * len(design) * np.eye(2), design.T @ (stops - stops.mean())
-    )
+    slopes = np.linalg.solve(design.T @ design + 0.002 * len(design) * np.eye(2), design.T @ (stops - stops.mean()))
     across, along = slopes.clip(-STEEPEST_FALLOFF, STEEPEST_FALLOFF).tolist()
     return encode(linear * np.exp2(-across * planes[0] - along * planes[1])[..., None])

@@ -1,7 +1,7 @@
 """The tongue at the working size, with what the crop network makes of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -67,6 +67,8 @@ def view_tongue(
     networks: Networks, photo: Photo, sighting: Sighting, correct: Callable[[Pixels], Pixels]
 ) -> TongueView:
     view = view_at(networks, photo, sighting.outline, sighting.lean, correct)
+    if sighting.exact:
+        return replace(view, outline=transform(np.linalg.inv(view.to_photo), sighting.outline))
     centre = (view.outline.min(0) + view.outline.max(0)) / 2 / GRID
     if max(abs(max(view.width, view.length) / GRID - CROP_FILL) / 1.5, *abs(centre - 0.5)) > MOST_MISFIT:
         return view_at(networks, photo, transform(view.to_photo, view.outline), sighting.lean, correct)
@@ -80,12 +82,8 @@ def view_at(
     crop = correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE)))
     neutral = neutralize(crop)
     # Averaging with the mirror image steadies every output, and selfies get the same grades.
-    direct, mirrored = (
-        networks.run("crop", picture[None])[:2] for picture in (neutral, cv2.flip(neutral, 1))
-    )
-    maps, score_maps = (
-        (one[0] + other[0, ..., ::-1]) / 2 for one, other in zip(direct, mirrored, strict=True)
-    )
+    direct, mirrored = (networks.run("crop", picture[None])[:2] for picture in (neutral, cv2.flip(neutral, 1)))
+    maps, score_maps = ((one[0] + other[0, ..., ::-1]) / 2 for one, other in zip(direct, mirrored, strict=True))
     logits = dict(zip(CROP_MAPS, maps, strict=True))
     found = contours_of(cv2.resize(logits["tongue"], (CROP_SIZE, CROP_SIZE)) > 0)
     edge = found[0] if found and len(found[0]) > CROP_SIZE / 2 else transform(matrix, rough)
@@ -94,6 +92,4 @@ def view_at(
     edge -= 0.4 * inward_normals(edge)
     to_photo = np.linalg.inv(CROP_TO_GRID @ matrix)
     outline = transform(CROP_TO_GRID, edge)
-    return TongueView(
-        crop, neutral, to_photo, lean, outline, logits, dict(zip(SCORES, score_maps, strict=True))
-    )
+    return TongueView(crop, neutral, to_photo, lean, outline, logits, dict(zip(SCORES, score_maps, strict=True)))

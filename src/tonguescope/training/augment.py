@@ -27,9 +27,7 @@ def tone(pixels: Pixels, gamma: float) -> Pixels:
 
 
 def recompress(pixels: Pixels, quality: int) -> Pixels:
-    _, encoded = cv2.imencode(
-        ".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality]
-    )
+    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB))
 
 
@@ -42,9 +40,7 @@ def uneven_light(pixels: Pixels, rng: np.random.Generator, spread: float) -> Pix
 def other_camera(pixels: Pixels, rng: np.random.Generator, strength: float) -> Pixels:
     """Relit, with another tone curve, saturation, sharpness and noise. `strength` 1 is a careless phone."""
     if rng.random() < 0.6:
-        pixels = tone(
-            saturate(pixels, np.exp(rng.normal(0, 0.25 * strength))), np.exp(rng.normal(0, 0.2 * strength))
-        )
+        pixels = tone(saturate(pixels, np.exp(rng.normal(0, 0.25 * strength))), np.exp(rng.normal(0, 0.2 * strength)))
     if rng.random() < 0.3:
         pixels = uneven_light(pixels, rng, 0.18 * strength)
     if rng.random() < 0.75:

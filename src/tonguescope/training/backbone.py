@@ -35,9 +35,7 @@ class Pyramid(nn.Module):
     def __init__(self, widths: tuple[int, int, int, int], pretrained: bool) -> None:
         """`widths` are the decoder's channels at strides 4, 8, 16 and 32."""
         super().__init__()
-        self.encoder = timm.create_model(
-            BACKBONE, pretrained=pretrained, features_only=True, out_indices=(1, 2, 3, 4)
-        )
+        self.encoder = timm.create_model(BACKBONE, pretrained=pretrained, features_only=True, out_indices=(1, 2, 3, 4))
         *skips, deepest = self.encoder.feature_info.channels()  # type: ignore[union-attr,operator]
         # The first layer's filters are generic, and its gradient is the dearest to compute.
         for name in ("conv_stem", "bn1"):

@@ -30,9 +30,7 @@ class Camera:
     def shoot(self, pixels: Pixels) -> Pixels:
         level = np.linspace(0, 1, 256) ** self.gamma
         curve = 255 * (level + self.contrast * level * (1 - level) * (2 * level - 1))
-        return saturate(
-            cv2.LUT(relight(pixels, np.exp2(self.stops)), curve.round().astype(np.uint8)), self.saturation
-        )
+        return saturate(cv2.LUT(relight(pixels, np.exp2(self.stops)), curve.round().astype(np.uint8)), self.saturation)
 
 
 # For reporting only: nothing is fitted to these.

@@ -65,9 +65,7 @@ def crop_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     losses = {name: MAP_WEIGHTS[name] * loss for name, loss in zip(CROP_MAPS, by_map, strict=True)}
 
     coating = CROP_MAPS.index("coating")
-    excess = ((maps[:, coating].sigmoid() - target[:, coating]) * target[:, 0]).sum((1, 2)) / target[
-        :, 0
-    ].sum((1, 2))
+    excess = ((maps[:, coating].sigmoid() - target[:, coating]) * target[:, 0]).sum((1, 2)) / target[:, 0].sum((1, 2))
     losses["coverage"] = 3 * (excess.abs() * trust[:, coating]).mean()
 
     for name, grades in zip(GRADES, batch["grades"].T, strict=True):
@@ -81,8 +79,6 @@ def crop_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     )
     losses["amounts"] = (error * (amounts >= 0) * error.new_tensor([0.4, 1.5, 0.6])).sum(1).mean()
     tints = batch["tints"]
-    error = functional.smooth_l1_loss(
-        scores[:, -len(TINTS) :], tints.nan_to_num(), reduction="none", beta=0.3
-    )
+    error = functional.smooth_l1_loss(scores[:, -len(TINTS) :], tints.nan_to_num(), reduction="none", beta=0.3)
     losses["tints"] = (error * tints.isfinite() * error.new_tensor([0.6, 0.3, 0.3, 0.9])).sum(1).mean()
     return losses

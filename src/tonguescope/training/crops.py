@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Floats, Mask, Pixels
-from tonguescope.color.spaces import relight
+from tonguescope.color.spaces import relight, tint
 from tonguescope.geometry import blur, contours_of, fill, scale, shift, transform, turn, warp
 from tonguescope.networks.layout import (
     AMOUNTS,
@@ -22,7 +22,6 @@ from tonguescope.networks.layout import (
 from tonguescope.phantom import Phantom
 from tonguescope.phantom.canvas import Canvas
 from tonguescope.phantom.signs import draw_fissure, draw_peeled, draw_tooth_marks
-from tonguescope.quality.image import tint
 from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize
 from tonguescope.training.augment import other_camera
 from tonguescope.training.data import Example
@@ -73,9 +72,7 @@ def make_crop(
         pixels,
         np.packbits(np.stack(planes, 2), 2, bitorder="little")[..., 0],
         np.array([(name in layers) * (1 if name == "tongue" else trust) for name in CROP_MAPS], np.float32),
-        np.array(
-            [values.index(grades[name]) if grades.get(name) else UNKNOWN for name, values in GRADES.items()]
-        ),
+        np.array([values.index(grades[name]) if grades.get(name) else UNKNOWN for name, values in GRADES.items()]),
         np.array([amounts[name] ** 0.5 if name in amounts else UNKNOWN for name in AMOUNTS], np.float32),
         true_tints(pixels, layers) if kind == "tonguexpert" else np.full(len(TINTS), np.nan, np.float32),
     )
@@ -84,9 +81,7 @@ def make_crop(
 def true_tints(pixels: Pixels, layers: dict[str, Mask]) -> Floats:
     """Asking for these teaches the network to see through the light, far sooner than three classes do."""
     parts = layers["tongue"] & ~layers["coating"], layers["coating"]
-    return np.asarray(
-        TINT_SCALE * (np.concatenate([tint(pixels, part) for part in parts]) - USUAL_TINTS), np.float32
-    )
+    return np.asarray(TINT_SCALE * (np.concatenate([tint(pixels, part) for part in parts]) - USUAL_TINTS), np.float32)
 
 
 def cut_out(pixels: Pixels, tongue: Mask, rng: np.random.Generator) -> Canvas:
@@ -115,9 +110,7 @@ def real_crops(example: Example, rng: np.random.Generator) -> Iterator[Crop]:
     grades = {name: grade_of(example, name) for name in GRADES}
     counted = bool(example["model_coating_share"])
     if example.source != "wild":
-        layers["peeled"] = np.zeros_like(
-            canvas.tongue
-        )  # rare enough in the clinic sets to be taken as absent
+        layers["peeled"] = np.zeros_like(canvas.tongue)  # rare enough in the clinic sets to be taken as absent
     if counted:
         amounts = {name: float(example[f"model_{name}"] or 0) for name in AMOUNTS}
         layers["fissure"] = fissure_map(canvas, int(amounts["fissure_count"]), amounts["fissure_max_height"])
@@ -151,9 +144,7 @@ def real_crops(example: Example, rng: np.random.Generator) -> Iterator[Crop]:
 def phantom_crop(seed: int) -> Crop:
     phantom = Phantom.random(seed)
     # Drawn near the stored size, which is much quicker.
-    canvas = replace(
-        phantom, width=round(330 / max(phantom.length, 1)), frame=1.45 * max(phantom.length, 1)
-    ).draw()
+    canvas = replace(phantom, width=round(330 / max(phantom.length, 1)), frame=1.45 * max(phantom.length, 1)).draw()
     matrix = crop_matrix(canvas.outline, 0, STORED_SIZE, STORED_FILL)
     size = STORED_SIZE, STORED_SIZE
     drawn = canvas.layers()
@@ -161,9 +152,7 @@ def phantom_crop(seed: int) -> Crop:
     layers = {name: warp(drawn[name].view(np.uint8) * 255, matrix, size) > 127 for name in CROP_MAPS}
     grades, amounts = drawn_labels(canvas)
     grades["coating_color"] = "yellow" if phantom.yellow_coating else "white"
-    grades["greasy"] = (
-        "greasy_thick" if phantom.thick_coating else "greasy" if phantom.coating else "non_greasy"
-    )
+    grades["greasy"] = "greasy_thick" if phantom.thick_coating else "greasy" if phantom.coating else "non_greasy"
     grades["body_color"] = "pale" if phantom.body[1] < 24 else "light_red" if phantom.body[1] < 34 else "dark"
     return make_crop("phantom", warp(canvas.pixels, matrix, size), layers, grades, amounts)
 
@@ -201,7 +190,7 @@ class Crops:
             @ shift(-STORED_SIZE / 2, -STORED_SIZE / 2)
         )
         size = CROP_SIZE, CROP_SIZE
-        bits = cv2.warpAffine(crop.layers, matrix[:2], size, flags=cv2.INTER_NEAREST)
+        bits: Pixels = cv2.warpAffine(crop.layers, matrix[:2], size, flags=cv2.INTER_NEAREST)
         if rng.random() < 0.25:
             bits *= tight_frame(crop.layers & 1, matrix, rng)
         pixels = warp(crop.pixels, matrix, size)
@@ -211,7 +200,7 @@ class Crops:
                 for bit in range(len(CROP_MAPS))
             ]
         ) / np.float32(255)
-        if rng.random() < 0.4:
+        if rng.random() < 0.8:
             pixels = other_skin(pixels, maps[0], rng)
         pixels = other_camera(pixels, rng, 0.55 if crop.kind == "tonguexpert" else 0.8)
         pixels = cv2.bitwise_and(pixels, pixels, mask=bits >> len(CROP_MAPS))
@@ -235,7 +224,8 @@ def tight_frame(tongue: Mask, matrix: Floats, rng: np.random.Generator) -> Mask:
 
 def other_skin(pixels: Pixels, tongue: Floats, rng: np.random.Generator) -> Pixels:
     """Darker or lighter surroundings, so that skin tone does not sway a grade."""
-    tone = rng.uniform(-1.6, 0.6)
-    skin = relight(pixels, 2 ** (tone * np.array([0.9, 1.0, 1.08]) + rng.normal(0, 0.06, 3)))
-    near = cv2.resize((2.2 * blur(tongue, rng.uniform(2, 5))).clip(0, 1), pixels.shape[:2])
+    tone = rng.triangular(-3.0, 0.2, 1.0)
+    melanin = 1 + rng.uniform(0.04, 0.2) * np.array([-1, 0, 1])  # it takes more blue than red
+    skin = relight(pixels, 2 ** (tone * melanin + rng.normal(0, 0.03, 3)))
+    near = cv2.resize((2.2 * blur(tongue, rng.uniform(0.8, 3))).clip(0, 1), pixels.shape[:2])
     return cv2.blendLinear(pixels, skin, near, 1 - near)

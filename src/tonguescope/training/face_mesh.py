@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tonguescope.arrays import Mask, Points
+from tonguescope.arrays import Floats, Mask, Points
 from tonguescope.geometry import Size, fill
 
 # fmt: off
@@ -36,7 +36,14 @@ def face_areas(points: Points, size: Size) -> dict[str, Mask]:
 def eye_openness(points: Points) -> float:
     """The gap between the lids over the eye's width, for both eyes together."""
     gaps, widths = (
-        sum(np.linalg.norm(np.diff(points[pair], axis=0)) for pair in pairs)
-        for pairs in (EYELIDS, EYE_CORNERS)
+        sum(np.linalg.norm(np.diff(points[pair], axis=0)) for pair in pairs) for pairs in (EYELIDS, EYE_CORNERS)
     )
     return float(gaps / widths)
+
+
+def lip_shape(points: Points) -> Floats:
+    """The lips' points about their own centre, with the eyes level and one unit apart."""
+    plane = points @ (1, 1j)
+    lips = plane[OUTER_LIPS + INNER_LIPS]
+    lips = (lips - lips.mean()) / (plane[EYE_CORNERS[1]].mean() - plane[EYE_CORNERS[0]].mean())
+    return np.concatenate([lips.real, lips.imag])

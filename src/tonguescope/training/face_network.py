@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import timm
 import torch
+from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -15,11 +16,11 @@ from tonguescope.networks.layout import FACE_SIZE, FACE_STATES
 from tonguescope.training.augment import log_uniform, other_camera
 from tonguescope.training.backbone import BACKBONE, as_input
 from tonguescope.training.data import Example
-from tonguescope.training.face_mesh import EYE_CORNERS, OUTER_LIPS, OVAL, eye_openness
+from tonguescope.training.face_mesh import EYE_CORNERS, OUTER_LIPS, OVAL, eye_openness, lip_shape
 from tonguescope.training.loop import Batch, Schedule
 from tonguescope.training.subjects import Subject, blend_tongue, face_subject, pick, tongue_subject
 
-SCHEDULE = Schedule(steps=2000, batch=64, learning_rate=1.5e-3)
+SCHEDULE = Schedule(steps=3500, batch=64, learning_rate=1.5e-3)
 UNKNOWN = -1.0
 STORED_SIDE = 224
 # Model-labelled from landmarks. It is set low, so that narrow eyes are among the open ones.
@@ -31,9 +32,7 @@ class FaceNetwork(nn.Module):
 
     def __init__(self, pretrained: bool = True) -> None:
         super().__init__()
-        self.encoder = timm.create_model(
-            BACKBONE, pretrained=pretrained, features_only=True, out_indices=(3,)
-        )
+        self.encoder = timm.create_model(BACKBONE, pretrained=pretrained, features_only=True, out_indices=(3,))
         self.judge = nn.Sequential(
             nn.Conv2d(96, 128, 1),
             nn.ReLU(),
@@ -55,34 +54,42 @@ def face_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     return dict(zip(FACE_STATES, torch.unbind((entropy * (target >= 0)).mean(0)), strict=True))
 
 
+def smile_chances(faces: list[Subject], labels: list[str]) -> Floats:
+    """Few faces have a smile label, so a model of their lips' landmarks labels the rest, and softens theirs."""
+    shapes = np.array([lip_shape(face.landmarks) for face in faces if face.landmarks is not None])
+    known, smiles = (
+        np.array([bool(label) for label in labels]),
+        np.array([label == "yes" for label in labels]),
+    )
+    chances = LogisticRegression(C=100, max_iter=2000).fit(shapes[known], smiles[known]).predict_proba(shapes)[:, 1]
+    return np.asarray(np.where(known, (chances + smiles) / 2, chances))
+
+
 class FaceCrops:
     def __init__(self, examples: list[Example]) -> None:
-        self.groups: dict[tuple[str, bool], list[Subject]] = {
-            (state, value): [] for state in FACE_STATES for value in (False, True)
+        donors = [e for e in examples if e["mask"] and (e.source != "tonguexpert" or e.row % 10 == 0)]
+        self.tongues = [tongue_subject(e.pixels(), e.mask(), STORED_SIDE) for e in donors]
+        examples = [e for e in examples if e.source == "faces" and np.isfinite(e.landmarks()).all()]
+        self.faces = [face_subject(e.pixels(), e.landmarks(), STORED_SIDE) for e in examples]
+        closed = np.array([e["eyes"] == "closed" for e in examples])
+        openness = np.array([eye_openness(face.landmarks) for face in self.faces if face.landmarks is not None])
+        self.targets = {
+            "closed": closed,
+            "smiling": smile_chances(self.faces, [e["smile"] for e in examples]),
         }
-        self.tongues = [
-            tongue_subject(e.pixels(), e.mask(), STORED_SIDE)
-            for e in examples
-            if e["mask"] and (e.source != "tonguexpert" or e.row % 10 == 0)
-        ]
-        for example in examples:
-            if example.source != "faces" or not np.isfinite(example.landmarks()).all():
-                continue
-            face = face_subject(example.pixels(), example.landmarks(), STORED_SIDE)
-            assert face.landmarks is not None
-            if example["eyes"] or eye_openness(face.landmarks) > OPEN_ABOVE:
-                narrow = not example["eyes"] and eye_openness(face.landmarks) < 1.5 * OPEN_ABOVE
-                self.groups["closed", example["eyes"] == "closed"] += [face] * (3 if narrow else 1)
-            if example["smile"]:
-                self.groups["smiling", example["smile"] == "yes"].append(face)
+        weights = {
+            "closed": np.where(closed, 1.8, (openness > OPEN_ABOVE) * np.where(openness < 1.5 * OPEN_ABOVE, 3, 1)),
+            "smiling": np.array([2.0 if e["smile"] else 1.0 for e in examples]),
+        }
+        self.chances = {state: weight / weight.sum() for state, weight in weights.items()}
 
     def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
-        state = FACE_STATES[int(rng.random() < 0.45)]
-        value = bool(rng.random() < 0.42)
-        face = pick(self.groups[state, value], rng)
+        state = FACE_STATES[int(rng.random() < 0.5)]
+        index = rng.choice(len(self.faces), p=self.chances[state])
+        face, value = self.faces[index], self.targets[state][index]
         points = face.landmarks
         assert points is not None
-        if state == "smiling" and rng.random() < 0.25:
+        if state == "smiling" and rng.random() < 0.15:
             face = blend_tongue(face, pick(self.tongues, rng), rng)
         sighting = FaceSighting(
             np.array([points[pair].mean(0) for pair in EYE_CORNERS]), points[OUTER_LIPS].mean(0), points[OVAL]

@@ -40,9 +40,7 @@ def frame_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]
     not_out = functional.binary_cross_entropy_with_logits(
         pooled[:, 0], batch["pose"][:, 0] * 0.96 + 0.01, reduction="none"
     )
-    direction = functional.smooth_l1_loss(
-        pooled[:, 1:], batch["pose"][:, 1:], reduction="none", beta=0.1
-    ).sum(1)
+    direction = functional.smooth_l1_loss(pooled[:, 1:], batch["pose"][:, 1:], reduction="none", beta=0.1).sum(1)
     return {
         **{name: AREA_WEIGHTS[name] * loss for name, loss in zip(FRAME_AREAS, by_area, strict=True)},
         "presence": 1.5 * functional.binary_cross_entropy_with_logits(presence, batch["presence"]),

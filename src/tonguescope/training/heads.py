@@ -41,13 +41,9 @@ UNKNOWN_LIGHT = {"plain": 1.0, "relit": 2.0, "other_camera": 1.0}
 RELATED_AMOUNTS = {"fissures": ("fissure_count", "fissure_max_height"), "tooth_marks": ("tooth_mark_count",)}
 
 
-def surface_of(
-    networks: Networks, example: Example, change: Callable[[Pixels], Pixels] = np.asarray
-) -> Surface:
+def surface_of(networks: Networks, example: Example, change: Callable[[Pixels], Pixels] = np.asarray) -> Surface:
     sighting = Sighting(contours_of(example.mask())[0], 0, 0)
-    return map_surface(
-        view_tongue(networks, read_photo(change(example.pixels())), sighting, Correction().apply)
-    )
+    return map_surface(view_tongue(networks, read_photo(change(example.pixels())), sighting, Correction().apply))
 
 
 def to_true_color(surfaces: list[Surface]) -> Mapping:
@@ -75,9 +71,7 @@ def observe(networks: Networks, examples: list[Example]) -> Observations:
         "relit": lambda pixels: relight(pixels, random_light(rng)),
         "other_camera": lambda pixels: Camera.random(rng).shoot(pixels),
         # What a chart leaves: it is never lit exactly as the tongue is.
-        "true": lambda pixels: relight(
-            to_true.apply(pixels), 2 ** (rng.normal(0, 0.25) + rng.normal(0, 0.025, 3))
-        ),
+        "true": lambda pixels: relight(to_true.apply(pixels), 2 ** (rng.normal(0, 0.25) + rng.normal(0, 0.025, 3))),
     }
     features = {
         name: [features_of(surface_of(networks, example, change)) for example in examples]
@@ -161,9 +155,5 @@ def fit_card(seen: Observations) -> Card:
 
 
 def calibrate(networks: Networks, examples: list[Example]) -> Card:
-    graded = [
-        example
-        for example in examples
-        if example["mask"] and all(grade_of(example, grade) for grade in GRADES)
-    ]
+    graded = [example for example in examples if example["mask"] and all(grade_of(example, grade) for grade in GRADES)]
     return fit_card(observe(networks, graded))

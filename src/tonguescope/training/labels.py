@@ -2,6 +2,9 @@
 
 from tonguescope.training.data import Example
 
+# The networks' classes are coarser than the findings' values.
+CLASS_OF = dict.fromkeys(("red", "crimson", "light_purple", "purple", "dark_purple"), "dark") | {"gray_white": "white"}
+UNGRADED = {"gray_black", "black_yellow"}  # measured, not learned
 RENAMED = {
     ("body_color", "light"): "pale",
     ("body_color", "regular"): "light_red",
@@ -10,14 +13,22 @@ RENAMED = {
 }
 
 
+def class_of(value: str) -> str:
+    return CLASS_OF.get(value, value)
+
+
+def grade_in(example: Example, column: str, name: str) -> str:
+    value = example[column]
+    return "" if value in UNGRADED else class_of(RENAMED.get((name, value), value))
+
+
 def rated_grade(example: Example, name: str) -> str:
     """A person's grade, or empty."""
-    return RENAMED.get((name, example[name]), example[name])
+    return grade_in(example, name, name)
 
 
 def model_grade(example: Example, name: str) -> str:
-    value = example[f"model_{name}"]
-    return RENAMED.get((name, value), value)
+    return grade_in(example, f"model_{name}", name)
 
 
 def grade_of(example: Example, name: str) -> str:

@@ -38,9 +38,7 @@ class Schedule:
 def area_loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     """Cross-entropy plus Dice for each channel, so that small areas count. `weight` is 0 where unknown."""
     weight = weight.expand_as(target)
-    entropy = (functional.binary_cross_entropy_with_logits(logits, target, reduction="none") * weight).mean(
-        (0, 2, 3)
-    )
+    entropy = (functional.binary_cross_entropy_with_logits(logits, target, reduction="none") * weight).mean((0, 2, 3))
     found, wanted = logits.sigmoid() * weight, target * weight
     overlap, total = (found * target).sum((2, 3)), (found * logits.sigmoid() + wanted * target).sum((2, 3))
     present = wanted.sum((2, 3)) > 0
@@ -72,9 +70,7 @@ def train(network: nn.Module, sample: Sampler, losses: Losses, schedule: Schedul
         rng = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(int(rng.integers(2**31)))
         samples = [sample(rng) for _ in range(schedule.batch)]
-        batch = {
-            name: torch.from_numpy(np.stack([s[name] for s in samples])).to(device) for name in samples[0]
-        }
+        batch = {name: torch.from_numpy(np.stack([s[name] for s in samples])).to(device) for name in samples[0]}
         with torch.autocast(device.type, torch.bfloat16, half):
             outputs = network(batch["image"])
         parts = losses(tuple(output.float() for output in outputs), batch)

@@ -61,9 +61,7 @@ RECIPES = {
 def train_models(data: Path, out: Path, only: list[str], seed: int = 0, effort: float = 1.0) -> None:
     """Networks that are not in `only` are kept if `out` has them, and are otherwise the shipped ones."""
     if unknown := set(only) - RECIPES.keys():
-        raise TonguescopeError(
-            f"There is no network called {min(unknown)}; choose from {', '.join(RECIPES)}."
-        )
+        raise TonguescopeError(f"There is no network called {min(unknown)}; choose from {', '.join(RECIPES)}.")
     examples = read_examples(data, "fit")
     work = out / "checkpoints"
     work.mkdir(parents=True, exist_ok=True)
@@ -71,9 +69,7 @@ def train_models(data: Path, out: Path, only: list[str], seed: int = 0, effort: 
         file = out / f"{name}.onnx"
         if name in (only or RECIPES):
             checkpoint = work / f"{name}.pt"
-            schedule = replace(
-                recipe.schedule, seed=seed, steps=max(1, round(recipe.schedule.steps * effort))
-            )
+            schedule = replace(recipe.schedule, seed=seed, steps=max(1, round(recipe.schedule.steps * effort)))
             log.info("Preparing the %s network's photos", name)
             sample = recipe.sampler(examples, work)
             torch.manual_seed(seed)

@@ -95,12 +95,8 @@ class Scenes:
             return cv2.resize(shades.astype(np.uint8), size)
         source = pick(self.objects, rng)
         zoom = max(size) / min(source.size) * log_uniform(rng, 0.7, 3)
-        matrix = (
-            shift(*np.divide(size, 2)) @ turn(rng.uniform(0, 7) * (rng.random() < 0.4)) @ scale(zoom, zoom)
-        )
-        pixels = warp(
-            source.pixels, matrix @ shift(*-rng.uniform(0.3, 0.7, 2) * source.size), size, cv2.BORDER_REFLECT
-        )
+        matrix = shift(*np.divide(size, 2)) @ turn(rng.uniform(0, 7) * (rng.random() < 0.4)) @ scale(zoom, zoom)
+        pixels = warp(source.pixels, matrix @ shift(*-rng.uniform(0.3, 0.7, 2) * source.size), size, cv2.BORDER_REFLECT)
         # Flesh-coloured things are the ones most easily taken for a tongue.
         return (
             relight(saturate(pixels, 0.3), rng.uniform((1, 0.35, 0.35), (1.6, 0.7, 0.7)))
@@ -123,16 +119,13 @@ class Scenes:
         subject, person = self.subject(rng)
         window = choose_window(subject, rng)
         quarter_turns = rng.choice(4, p=[0.7, 0.12, 0.06, 0.12])
-        lean = quarter_turns * np.pi / 2 + (
-            rng.normal(0, 0.12) if rng.random() < 0.9 else rng.uniform(-0.8, 0.8)
-        ) * (rng.random() < 0.7)
+        lean = quarter_turns * np.pi / 2 + (rng.normal(0, 0.12) if rng.random() < 0.9 else rng.uniform(-0.8, 0.8)) * (
+            rng.random() < 0.7
+        )
         extent = (window[1] - window[0]) * np.exp(rng.normal(0, 0.05, 2))
         zoom = FRAME_SIZE / extent.max()
         width, height = (
-            np.maximum((extent[::-1] if quarter_turns % 2 else extent) * zoom, 32)
-            .round()
-            .astype(int)
-            .tolist()
+            np.maximum((extent[::-1] if quarter_turns % 2 else extent) * zoom, 32).round().astype(int).tolist()
         )
         zoom_x, zoom_y = zoom * extent / (window[1] - window[0])
         matrix = (
@@ -162,9 +155,7 @@ class Scenes:
         self.add_beside(scene, subject, log_uniform(rng, 22, 85 if occupied else 190), lean, rng)
 
     @staticmethod
-    def add_beside(
-        scene: Scene, subject: Subject, width: float, lean: float, rng: np.random.Generator
-    ) -> None:
+    def add_beside(scene: Scene, subject: Subject, width: float, lean: float, rng: np.random.Generator) -> None:
         zoom = width / subject.size[0]
         shape = turn(lean) @ scale(zoom, zoom * rng.uniform(0.75, 1.1)) @ shift(*-np.divide(subject.size, 2))
         for _ in range(8):
@@ -173,8 +164,7 @@ class Scenes:
                 transform(matrix, corners(subject.size)).clip(0).astype(np.int32)
             )
             if not any(
-                scene.areas[name][top : top + down, left : left + across].any()
-                for name in ("tongue", "eyes", "lips")
+                scene.areas[name][top : top + down, left : left + across].any() for name in ("tongue", "eyes", "lips")
             ):
                 scene.paste(subject, matrix, 0)
                 return
@@ -208,9 +198,7 @@ def choose_window(subject: Subject, rng: np.random.Generator) -> Floats:
     return np.array([centre - extent / 2, centre + extent / 2])
 
 
-def finish(
-    scene: Scene, subject: Subject, person: bool, lean: float, rng: np.random.Generator
-) -> dict[str, Floats]:
+def finish(scene: Scene, subject: Subject, person: bool, lean: float, rng: np.random.Generator) -> dict[str, Floats]:
     pixels = other_camera(scene.pixels, rng, 1.0)
     mishap = rng.random()
     if mishap < 0.08:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tonguescope.arrays import Mask, Pixels, Points
 from tonguescope.color.spaces import relight, to_linear
-from tonguescope.geometry import Size, blur, depth_inside, ramp, scale, shift, turn, warp
+from tonguescope.geometry import Size, blur, depth_inside, pixel_grid, ramp, scale, shift, turn, warp
 from tonguescope.training.face_mesh import MOUTH_CORNERS, UPPER_LIP_EDGE, face_areas
 
 
@@ -81,9 +81,7 @@ def blend_tongue(face: Subject, donor: Subject, rng: np.random.Generator) -> Sub
         pixels = relight(pixels, mismatch.mean() ** 0.6 * (mismatch / mismatch.mean()) ** 0.3)
     opacity = warp(opacity.astype(np.float32), matrix, face.size)
     tongue = warp(donor.areas["tongue"].view(np.uint8) * 255, matrix, face.size) > 127
-    blended = cv2.blendLinear(
-        warp(pixels, matrix, face.size, cv2.BORDER_REPLICATE), face.pixels, opacity, 1 - opacity
-    )
+    blended = cv2.blendLinear(warp(pixels, matrix, face.size, cv2.BORDER_REPLICATE), face.pixels, opacity, 1 - opacity)
     areas = {**face.areas, "tongue": tongue, "skin": face.areas["skin"] & (opacity < 0.6)}
     areas["lips"] = (face.areas["lips"] | ((opacity > 0.6) & face.areas["face"])) & ~tongue
     return Subject(blended, areas, face.landmarks, donor.not_out)
@@ -100,14 +98,14 @@ def deform(subject: Subject, x: Points, y: Points) -> Subject:
 def bend(subject: Subject, amount: float) -> Subject:
     """The tip swung aside by `amount` of the tongue's length."""
     _, top, _, length = subject.box("tongue")
-    y, x = np.indices(subject.pixels.shape[:2], np.float32)
+    y, x = pixel_grid(subject.pixels.shape)
     return deform(subject, x - amount * length * (ramp(y, top, top + length) ** 1.6 - 0.4), y)
 
 
 def withdraw(subject: Subject, showing: float, rng: np.random.Generator) -> Subject:
     """Only the front of the tongue past the lips: `showing` widths of it."""
     left, top, width, length = subject.box("tongue")
-    y, x = np.indices(subject.pixels.shape[:2], np.float32)
+    y, x = pixel_grid(subject.pixels.shape)
     lip = (
         top
         + rng.uniform(0, 0.07) * length
@@ -123,7 +121,7 @@ def withdraw(subject: Subject, showing: float, rng: np.random.Generator) -> Subj
 def curl(subject: Subject, rng: np.random.Generator) -> Subject:
     """The tip folded up over the centre, showing its smooth, darker underside."""
     left, top, width, length = subject.box("tongue")
-    y, x = np.indices(subject.pixels.shape[:2], np.float32)
+    y, x = pixel_grid(subject.pixels.shape)
     fold = top + length * rng.uniform(0.5, 0.72)
     hidden = top + length - fold
     sag = fold - 0.12 * length * ((x - left) / width * 2 - 1).clip(-1, 1) ** 2

@@ -17,7 +17,7 @@ from tonguescope.tongue.ridges import dark_ridges
 
 
 def highlights(canvas: Canvas) -> Mask:
-    return (highlight_strength(canvas.pixels) > 0.7 * MIN_HIGHLIGHT) & (canvas.along > 0.3)
+    return np.asarray((highlight_strength(canvas.pixels) > 0.7 * MIN_HIGHLIGHT) & (canvas.along > 0.3))
 
 
 def fissure_map(canvas: Canvas, count: int, tallest: float) -> Mask:
@@ -55,8 +55,7 @@ def tooth_mark_map(canvas: Canvas, count: int) -> Mask:
     shade = smooth_loop(rim, 10) - smooth_loop(rim, 2.2)
     score = dent / 0.003 + shade / 0.035
     score[
-        (edge[:, 1] < canvas.top + 0.33 * canvas.length)
-        | (score < np.maximum(np.roll(score, 1), np.roll(score, -1)))
+        (edge[:, 1] < canvas.top + 0.33 * canvas.length) | (score < np.maximum(np.roll(score, 1), np.roll(score, -1)))
     ] = -np.inf
     # The very tip often has a notch of its own.
     score -= 1.0 * (abs(edge[:, 0] - canvas.point(0, 1)[0]) < 0.1 * canvas.width)
@@ -78,9 +77,7 @@ def coating_maps(canvas: Canvas, share: float, thick: bool, color: str) -> dict[
     lab = to_lab(canvas.pixels)
     brightness = lab[..., 0] + 16
     matte = canvas.tongue & (blur(highlights(canvas), 2) < 0.1)
-    redness, yellowness = (
-        blur_within(lab[..., axis] / brightness, matte, 0.024 * canvas.width) for axis in (1, 2)
-    )
+    redness, yellowness = (blur_within(lab[..., axis] / brightness, matte, 0.024 * canvas.width) for axis in (1, 2))
     # Shading and highlights make the rim look less red than it is.
     bareness = redness + 0.1 * ramp(canvas.depth, 0.06, 0) * ramp(canvas.along, 0.1, 0.4)
     # So does the sheen on the front half.

@@ -144,19 +144,23 @@ FINDINGS = {
 class MarkTerm:
     name: Text
     finding: str
+    values: tuple[str, ...]  # of the finding, that go with this mark
     ink: str  # for drawing; chosen to stand out on red, and apart for the colour-blind
 
 
+GRADED = ("mild", "severe")
 MARKS = {
-    "thick_coating": MarkTerm(Text("Thick coating", "厚苔"), "coating_thickness", "#f5f0ff"),
-    "yellow_coating": MarkTerm(Text("Yellow coating", "黄苔"), "coating_color", "#ffd21f"),
-    "peeled": MarkTerm(Text("Peeled patch", "剥苔"), "peeling", "#ff8a00"),
-    "fissure_area": MarkTerm(Text("Fissured area", "裂纹区"), "fissures", "#8db4ff"),
-    "fissure": MarkTerm(Text("Fissure", "裂纹"), "fissures", "#1450e6"),
-    "tooth_mark": MarkTerm(Text("Tooth mark", "齿痕"), "tooth_marks", "#00d9ff"),
-    "spot": MarkTerm(Text("Red spot", "点刺"), "spots", "#b6ff4d"),
-    "petechia": MarkTerm(Text("Petechia", "瘀点"), "petechiae", "#3a0ca3"),
-    "vein": MarkTerm(Text("Vein", "络脉"), "underside_veins", "#00d9ff"),
+    "thick_coating": MarkTerm(Text("Thick coating", "厚苔"), "coating_thickness", ("thick",), "#f5f0ff"),
+    "yellow_coating": MarkTerm(
+        Text("Yellow coating", "黄苔"), "coating_color", ("light_yellow", "yellow", "black_yellow"), "#ffd21f"
+    ),
+    "peeled": MarkTerm(Text("Peeled patch", "剥苔"), "peeling", ("mild", "moderate"), "#ff8a00"),
+    "fissure_area": MarkTerm(Text("Fissured area", "裂纹区"), "fissures", GRADED, "#8db4ff"),
+    "fissure": MarkTerm(Text("Fissure", "裂纹"), "fissures", GRADED, "#1450e6"),
+    "tooth_mark": MarkTerm(Text("Tooth mark", "齿痕"), "tooth_marks", GRADED, "#00d9ff"),
+    "spot": MarkTerm(Text("Red spot", "点刺"), "spots", GRADED, "#b6ff4d"),
+    "petechia": MarkTerm(Text("Petechia", "瘀点"), "petechiae", ("present",), "#3a0ca3"),
+    "vein": MarkTerm(Text("Vein", "络脉"), "underside_veins", ("normal", "distended"), "#00d9ff"),
 }
 
 # Left and right are the person's own.
@@ -182,6 +186,7 @@ EVIDENCE = {
     "rated": Text("tested against people's grades", "经人工分级检验"),
     "agreement": Text("tested against a model's grades", "经模型分级比对"),
     "measured": Text("measured, with stated cut-offs", "按既定阈值测量"),
+    "practitioner": Text("the practitioner's own grade", "医师判定"),
 }
 SHORT_EVIDENCE = {
     "rated": Text("rated", "人工分级"),

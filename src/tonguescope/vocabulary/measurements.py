@@ -42,9 +42,7 @@ MARKED = Text("{value:.0f} marked", "标出 {value:.0f} 处")
 INDEX = Text("index {value:.1f}", "指数 {value:.1f}")
 MEASUREMENTS = {
     **colors(),
-    "tip_redness": Measure(
-        "ΔE00", "The tip's difference from the edges; negative if the tip is the less red."
-    ),
+    "tip_redness": Measure("ΔE00", "The tip's difference from the edges; negative if the tip is the less red."),
     "red_tip": Measure("0 or 1", "Whether `tip_redness` is above 8."),
     "coating_coverage": Measure(
         SHARE, "Coated area over the tongue's.", Text("covers {value:.0%}", "覆盖 {value:.0%}")
@@ -53,19 +51,13 @@ MEASUREMENTS = {
         f"{name}_coating_coverage": Measure(SHARE, f"Coated area over that of the {term.en}.")
         for name, term in TONGUE_REGIONS.items()
     },
-    "thick_coverage": Measure(
-        SHARE, "Area where the body does not show through the coating, over the tongue's."
-    ),
+    "thick_coverage": Measure(SHARE, "Area where the body does not show through the coating, over the tongue's."),
     "yellow_coverage": Measure(SHARE, "Area marked as yellow coating, over the tongue's."),
-    "winkel_index": Measure(
-        "0 to 12", "Six areas, each 0 (bare), 1 (over a third coated) or 2 (over a third thick)."
-    ),
+    "winkel_index": Measure("0 to 12", "Six areas, each 0 (bare), 1 (over a third coated) or 2 (over a third thick)."),
     "coating_darkness": Measure(
         "stops", "How far the darkest part of the middle falls below the sides and tip, in red."
     ),
-    "greasiness_index": Measure(
-        "0 to 2", "The expected grade among not greasy, greasy, and thick greasy.", INDEX
-    ),
+    "greasiness_index": Measure("0 to 2", "The expected grade among not greasy, greasy, and thick greasy.", INDEX),
     "peeled_coverage": Measure(
         SHARE, "Peeled area over the tongue's.", Text("{value:.0%} of the surface", "占舌面 {value:.0%}")
     ),
@@ -92,9 +84,7 @@ MEASUREMENTS = {
         Text("width to length {value:.2f}", "宽长比 {value:.2f}"),
     ),
     "fullness": Measure(SHARE, "The tongue's area over its upright box's."),
-    "deviation": Measure(
-        "degrees", "The axis's angle from square to the mouth; positive toward the person's left."
-    ),
+    "deviation": Measure("degrees", "The axis's angle from square to the mouth; positive toward the person's left."),
     "vein_count": Measure(COUNT, "Veins marked on the underside."),
     "vein_width": Measure(
         WIDTHS,
@@ -107,10 +97,8 @@ MEASUREMENTS = {
         "The skin's change from the baseline result.",
         Text("change {value:.1f}", "变化 {value:.1f}"),
     ),
-    "lip_redness": Measure("stops", "Red against green, from the skin to the lips."),
-    "gloss_index": Measure(
-        "L*", "The 95th percentile of the skin's lightness above its surroundings.", INDEX
-    ),
+    "lip_redness": Measure("stops", "The lips' red against green, less half of the skin's."),
+    "gloss_index": Measure("L*", "The 95th percentile of the skin's lightness above its surroundings.", INDEX),
 }
 
 
@@ -134,14 +122,14 @@ def research_dictionary() -> dict[str, Measure]:
         **{
             f"glcm_{name}": Measure(
                 "none",
-                f"Co-occurrence {name} of L* in {research.GLCM_LEVELS} levels, one cell apart, over all directions.",
+                f"Co-occurrence {name} of L* in {research.GLCM_LEVELS} levels, over touching cells.",
             )
             for name in research.GLCM_STATISTICS
         },
         **{
             f"gabor_{wavelength}_{angle}": Measure(
                 "L*",
-                f"Mean Gabor amplitude at a wavelength of {wavelength} cells, {angle}° from across the tongue.",
+                f"Mean Gabor amplitude, for {wavelength}-cell waves {angle}° from across the tongue.",
             )
             for wavelength in research.GABOR_WAVELENGTHS
             for angle in research.GABOR_ANGLES
@@ -157,10 +145,18 @@ def dictionary_markdown() -> str:
         ]
         return "\n".join(["| name | unit | meaning |", "|---|---|---|", *lines])
 
-    return (
-        "# Measurements\n\nPrinted by `tonguescope dictionary`. A measurement is absent when its part is not in the photo,\n"
-        "or when its finding is withheld. Colours are taken after colour correction. Left and right are the\n"
-        f"person's own, in a photo that is not mirrored.\n\n{rows(MEASUREMENTS)}\n\n## Research measurements\n\n"
-        "With `research=True` or `--research`. Each name follows `tongue_`, `body_` or `coating_`. They are taken on a\n"
-        f"grid where the tongue's longer side is about 134 cells.\n\n{rows(research_dictionary())}\n"
-    )
+    return f"""# Measurements
+
+Printed by `tonguescope dictionary`. A measurement is absent when its part is not in the photo, or when its
+finding is withheld. Colours are taken after colour correction. Left and right are the person's own, in a
+photo that is not mirrored.
+
+{rows(MEASUREMENTS)}
+
+## Research measurements
+
+With `research=True` or `--research`. Each name follows `tongue_`, `body_` or `coating_`. They are taken on
+a grid where the tongue's longer side is about 134 cells.
+
+{rows(research_dictionary())}
+"""

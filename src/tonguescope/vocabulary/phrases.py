@@ -28,12 +28,10 @@ PHRASES = {
         "No finding is both sure and one that tradition remarks on.", "没有既确定、又为传统所关注的所见。"
     ),
     "doubt": Text("“A or B” means that the photo cannot tell them apart.", "“甲或乙”表示仅凭照片无法区分。"),
-    "food": Text(
-        "Coffee, berries, sweets and brushing change the coating.", "咖啡、浆果、糖果和刷舌都会改变舌苔。"
-    ),
+    "food": Text("Coffee, berries, sweets and brushing change the coating.", "咖啡、浆果、糖果和刷舌都会改变舌苔。"),
     "limits": Text(
-        "This describes what a photo shows. It is not a diagnosis, and it does not screen for ulcers or cancer. "
-        "See a doctor about any sore, lump or patch that lasts over two weeks.",
+        "This describes what a photo shows. It is not a diagnosis, and it does not screen for ulcers or "
+        "cancer. See a doctor about any sore, lump or patch that lasts over two weeks.",
         "本报告只描述照片所见，不是诊断，也不筛查溃疡或癌症。如有溃疡、肿块或斑块持续两周以上，请就医。",
     ),
     "drawn": Text("This is a drawn phantom, not a photo of a person.", "这是绘制的模型图，不是真人照片。"),

@@ -19,9 +19,7 @@ class Text:
 
     def format(self, **parts: "Text | str | float") -> "Text":
         def filled(language: str) -> str:
-            return self[language].format(
-                **{k: v[language] if isinstance(v, Text) else v for k, v in parts.items()}
-            )
+            return self[language].format(**{k: v[language] if isinstance(v, Text) else v for k, v in parts.items()})
 
         return Text(filled("en"), filled("zh"))
 

@@ -1,0 +1,37 @@
+"""The practitioner's corrections, as a set that `tonguescope train` reads."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from tonguescope.geometry import fill
+from tonguescope.records.store import Store
+from tonguescope.vocabulary import FINDINGS
+
+FOLDER = "clinic"
+COLUMNS = ("image", "mask", "split", "group", "outline_by", *FINDINGS, *(f"machine_{name}" for name in FINDINGS))
+
+
+def export_labels(store: Store, path: Path) -> None:
+    """A ZIP of every corrected visit. Names, numbers, notes and dates stay out of it."""
+    table = io.StringIO()
+    writer = csv.DictWriter(table, COLUMNS)
+    writer.writeheader()
+    with zipfile.ZipFile(path, "w") as archive:
+        for visit in store.all_visits():
+            review, machine = visit.review, visit.machine
+            if not (review.outline or review.findings):
+                continue
+            row = {"image": f"images/{visit.id}.jpg", "split": "train", "group": visit.patient, **review.findings}
+            archive.writestr(f"{FOLDER}/{row['image']}", store.photo(visit.id))
+            if outline := review.outline or (machine.tongue and machine.tongue.outline):
+                row |= {"mask": f"masks/{visit.id}.png", "outline_by": "practitioner" if review.outline else "model"}
+                mask = io.BytesIO()
+                Image.fromarray(fill(np.array(outline), machine.size)).save(mask, "PNG")
+                archive.writestr(f"{FOLDER}/{row['mask']}", mask.getvalue())
+            writer.writerow(row | {f"machine_{name}": finding.value for name, finding in machine.findings.items()})
+        archive.writestr(f"{FOLDER}/labels.csv", table.getvalue())

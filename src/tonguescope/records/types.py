@@ -1,0 +1,88 @@
+"""What a clinic keeps."""
+
+import uuid
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Literal
+
+from tonguescope.color.profile import Profile
+from tonguescope.errors import TonguescopeError
+from tonguescope.result import Analysis, Finding, Polygon
+from tonguescope.stored import Stored
+from tonguescope.vocabulary import FINDINGS, MARKS
+
+Intake = Literal["food", "drink", "brushing"]
+
+
+class NotFound(TonguescopeError):
+    """There is no such record."""
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Patient(Stored):
+    FORMAT = "tonguescope patient"
+    VERSION = 1
+
+    name: str
+    number: str = ""  # the clinic's own
+    note: str = ""
+    id: str = field(default_factory=new_id)
+    added: datetime = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Review:
+    """The practitioner's word on a visit."""
+
+    outline: Polygon | None = None
+    findings: dict[str, str] = field(default_factory=dict)
+    intake: tuple[Intake, ...] = ()  # in the half hour before the photo
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        for name, value in self.findings.items():
+            if name not in FINDINGS or value not in FINDINGS[name].values:
+                raise ValueError(f"{value!r} is not a value of {name!r}")
+
+
+@dataclass(frozen=True)
+class Visit(Stored):
+    FORMAT = "tonguescope visit"
+    VERSION = 1
+
+    machine: Analysis  # never changed by a review
+    review: Review = field(default_factory=Review)
+    remeasured: Analysis | None = None  # within the practitioner's outline
+    whole_face: bool = False
+    profile: Profile | None = None  # in force when the photo was taken
+    patient: str | None = None  # None until it is kept
+    id: str = field(default_factory=new_id)
+    taken: datetime = field(default_factory=now)
+
+    @property
+    def measured(self) -> Analysis:
+        return self.remeasured or self.machine
+
+    @property
+    def final(self) -> Analysis:
+        """With the practitioner's grades in place of the machine's, less any marks that they contradict."""
+        grades, result = self.review.findings, self.measured
+        findings = result.findings | {
+            name: Finding(value, (value,), None, "practitioner") for name, value in grades.items()
+        }
+        denied = {
+            kind for kind, term in MARKS.items() if term.finding in grades and grades[term.finding] not in term.values
+        }
+        return replace(
+            result,
+            findings={name: findings[name] for name in FINDINGS if name in findings},
+            marks=tuple(mark for mark in result.marks if mark.kind not in denied),
+        )

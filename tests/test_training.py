@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+
+from tonguescope.networks.layout import FACE_SIZE  # noqa: E402
+from tonguescope.networks.sessions import Networks  # noqa: E402
+from tonguescope.training import crops, loop  # noqa: E402
+from tonguescope.training.crop_network import CropNetwork, crop_losses  # noqa: E402
+from tonguescope.training.data import read_examples  # noqa: E402
+from tonguescope.training.export import export  # noqa: E402
+from tonguescope.training.face_network import FaceNetwork  # noqa: E402
+from tonguescope.training.frame_network import FrameNetwork, frame_losses  # noqa: E402
+from tonguescope.training.scenes import Scenes  # noqa: E402
+
+
+def fresh(kind):
+    torch.manual_seed(0)
+    return kind(pretrained=False)
+
+
+def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_STEPS", 2)
+    sample = crops.Crops([], tmp_path / "crops", phantoms=3).sample
+    schedule = loop.Schedule(steps=4, batch=2, learning_rate=1e-3)
+    unbroken, resumed, served = fresh(CropNetwork), fresh(CropNetwork), []
+    loop.train(unbroken, sample, crop_losses, schedule, tmp_path / "unbroken.pt")
+
+    def failing(rng):
+        served.append(1)
+        if len(served) > 6:
+            raise KeyboardInterrupt
+        return sample(rng)
+
+    with pytest.raises(KeyboardInterrupt):
+        loop.train(fresh(CropNetwork), failing, crop_losses, schedule, tmp_path / "broken.pt")
+    loop.train(resumed, sample, crop_losses, schedule, tmp_path / "broken.pt")
+    assert not torch.equal(unbroken.score.weight, fresh(CropNetwork).score.weight)
+    assert all(torch.equal(value, resumed.state_dict()[name]) for name, value in unbroken.state_dict().items())
+
+
+def test_an_exported_network_answers_as_it_did_in_torch(tmp_path):
+    network = fresh(FaceNetwork).eval()
+    pictures = np.random.default_rng(0).integers(0, 256, (3, FACE_SIZE, FACE_SIZE, 3), np.uint8)
+    for name in ("frame.onnx", "crop.onnx", "card.json"):
+        (tmp_path / name).touch()
+    export(network, pictures.shape, network.outputs, tmp_path / "face.onnx")
+    expected = network(torch.from_numpy(pictures))[0].detach().numpy()
+    assert Networks(tmp_path).run("face", pictures)[0] == pytest.approx(expected, abs=0.01)
+
+
+def test_the_parts_share_no_photo_and_no_person(data):
+    parts = [
+        {(e.source, e["group"] or e["image"]) for e in read_examples(data, part)}
+        for part in ("fit", "validation", "test")
+    ]
+    assert all(parts)
+    assert len(set.union(*parts)) == sum(map(len, parts))
+
+
+def test_the_frame_network_learns_from_scenes(data, tmp_path):
+    scenes, totals = Scenes(read_examples(data, "fit")[::40], phantoms=1), []
+    batch = [scenes.sample(np.random.default_rng(seed)) for seed in range(4)]
+
+    def losses(outputs, targets):
+        parts = frame_losses(outputs, targets)
+        totals.append(sum(parts.values()).item())
+        return parts
+
+    feed = iter(batch * 15)
+    loop.train(fresh(FrameNetwork), lambda _: next(feed), losses, loop.Schedule(15, 4, 5e-3), tmp_path / "frame.pt")
+    assert totals[-1] < 0.8 * totals[0]
