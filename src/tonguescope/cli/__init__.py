@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tonguescope import TonguescopeError, __version__
-from tonguescope.cli import models, photos
+from tonguescope.cli import models, photos, serving
 from tonguescope.cli.terminal import ERROR, complain
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     photos.analyze,
     photos.check,
     photos.demo,
+    serving.serve,
     models.calibrate,
     models.dictionary,
     models.train,

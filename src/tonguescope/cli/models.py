@@ -14,6 +14,7 @@ from tonguescope.vocabulary.measurements import dictionary_markdown
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff", ".bmp"}
 Data = Annotated[Path, typer.Argument(help="A data folder, laid out as docs/training.md says.")]
+Encoding = Annotated[str, typer.Option(help="Of the label tables, such as gbk or utf-16.")]
 
 
 def photos_in(path: Path) -> list[Path]:
@@ -68,6 +69,7 @@ def train(
     only: Annotated[list[str] | None, typer.Option(help="Train just this network: frame, crop or face.")] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     effort: Annotated[float, typer.Option(min=0, help="A share of the usual number of steps.")] = 1.0,
+    encoding: Encoding = "utf-8-sig",
 ) -> None:
     """Rebuild the networks from a data folder."""
     try:
@@ -76,7 +78,7 @@ def train(
         raise needs_extra(error) from error
     logging.basicConfig(format="%(message)s")
     logging.getLogger("tonguescope").setLevel(logging.INFO)
-    train_models(data, out, only or [], seed, effort)
+    train_models(data, out, only or [], seed, effort, encoding)
 
 
 def evaluate(
@@ -86,12 +88,15 @@ def evaluate(
         bool, typer.Option("--validation", help="Use the held-out part of train, for tuning.")
     ] = False,
     plots: Annotated[Path | None, typer.Option(help="Write plots here.")] = None,
+    encoding: Encoding = "utf-8-sig",
     models: Models = None,
 ) -> None:
     """Print the documented figures for a data folder's test split, in Markdown."""
     try:
         from tonguescope.evaluation import sections
+        from tonguescope.evaluation.study import Study
     except ImportError as error:
         raise needs_extra(error) from error
-    for section in sections(data, Analyzer(models), "validation" if validation else "test", only or [], plots):
+    study = Study(data, Analyzer(models), "validation" if validation else "test", plots, encoding)
+    for section in sections(study, only or []):
         print(section, flush=True)

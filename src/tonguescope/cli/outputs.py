@@ -1,14 +1,12 @@
 """The files that `--out` writes for one photo."""
 
-import io
 from itertools import count
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from tonguescope import render
-from tonguescope.photo import Photo
+from tonguescope.photo import Photo, jpeg_of, png_of
 from tonguescope.result import Analysis
 from tonguescope.stored import write_whole
 from tonguescope.vocabulary import Language
@@ -27,12 +25,6 @@ def free_stem(folder: Path, stem: str) -> str:
     )
 
 
-def save_picture(picture: Image.Image, path: Path) -> None:
-    buffer = io.BytesIO()
-    picture.save(buffer, "PNG" if path.suffix == ".png" else "JPEG", quality=92, subsampling=0, compress_level=1)
-    write_whole(path, buffer.getvalue())
-
-
 def write_outputs(
     folder: Path,
     name: str,
@@ -46,11 +38,14 @@ def write_outputs(
     stem = free_stem(folder, name)
     result.save(folder / f"{stem}.result.json")
     mask = result.tongue.mask if result.tongue else np.zeros(result.size[::-1], bool)
-    save_picture(Image.fromarray(mask), folder / f"{stem}.mask.png")
-    save_picture(render.annotate(photo, result, language), folder / f"{stem}.marked.jpg")
+    write_whole(folder / f"{stem}.mask.png", png_of(mask))
+    write_whole(folder / f"{stem}.marked.jpg", jpeg_of(np.asarray(render.annotate(photo, result, language)), 92))
     write_whole(
         folder / f"{stem}.report.html",
         render.report(photo, result, language, subtitle=subtitle, face_photo=face_photo).encode(),
     )
     for finding in result.heat_maps:
-        save_picture(render.draw_heat_map(photo, result, finding, language), folder / f"{stem}.heat-{finding}.jpg")
+        write_whole(
+            folder / f"{stem}.heat-{finding}.jpg",
+            jpeg_of(np.asarray(render.draw_heat_map(photo, result, finding, language)), 92),
+        )

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from PIL import Image
 
 from tonguescope import Analysis, Analyzer, Quality, TonguescopeError
-from tonguescope.cli.outputs import free_stem, save_picture, write_outputs
+from tonguescope.cli.outputs import free_stem, write_outputs
 from tonguescope.cli.terminal import ERROR, UNUSABLE, USABLE, complain, plain, show_analysis, show_quality
 from tonguescope.phantom import Phantom
-from tonguescope.photo import read_photo
+from tonguescope.photo import png_of, read_photo
 from tonguescope.result import Point
+from tonguescope.stored import write_whole
 from tonguescope.vocabulary.phrases import PHRASES
 
 Photos = Annotated[list[Path], typer.Argument(help="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.", readable=False)]
@@ -130,5 +130,5 @@ def demo(
     if out:
         stem = free_stem(out, "phantom")
         write_outputs(out, stem, read_photo(pixels), result, lang, PHRASES["drawn"][lang])
-        save_picture(Image.fromarray(pixels), out / f"{stem}.drawn.png")
+        write_whole(out / f"{stem}.drawn.png", png_of(pixels))
         print(PHRASES["saved"].format(folder=plain(str(out)))[lang])

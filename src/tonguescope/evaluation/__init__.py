@@ -1,9 +1,8 @@
 """The documented figures. Needs the `train` extra."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from tonguescope import Analyzer, TonguescopeError
+from tonguescope import TonguescopeError
 from tonguescope.evaluation import (
     checks,
     colors,
@@ -16,7 +15,6 @@ from tonguescope.evaluation import (
     stability,
 )
 from tonguescope.evaluation.study import Study
-from tonguescope.training.data import Part
 
 # Each section, and the sets without which it has nothing to say.
 SECTIONS = {
@@ -33,11 +31,10 @@ SECTIONS = {
 }
 
 
-def sections(data: Path, analyzer: Analyzer, part: Part, only: list[str], plots: Path | None) -> Iterator[str]:
+def sections(study: Study, only: list[str]) -> Iterator[str]:
     if unknown := set(only) - SECTIONS.keys():
         raise TonguescopeError(f"There is no section called {min(unknown)}; choose from {', '.join(SECTIONS)}.")
-    study = Study(data, analyzer, part, plots)
     for name in only or SECTIONS:
         write, needs = SECTIONS[name]
         missing = [source for source in needs if not study.examples(source)]
-        yield f"## {name}\n\n" + (f"Skipped: `{missing[0]}` has no {part} photos.\n" if missing else write(study))
+        yield f"## {name}\n\n" + (f"Skipped: `{missing[0]}` has no {study.part} photos.\n" if missing else write(study))

@@ -18,7 +18,7 @@ from tonguescope.evaluation.study import TONGUE_SETS, Study, relit
 from tonguescope.geometry import scale, shift, turn, warp
 from tonguescope.phantom.chart import draw_chart
 from tonguescope.training.cameras import REPORTED_CAMERAS
-from tonguescope.training.data import Example, read_examples
+from tonguescope.training.data import Example
 from tonguescope.training.heads import surface_of, to_true_color
 
 COLOR_GRADES = RATED[:2]
@@ -77,7 +77,7 @@ def grade_row(label: str, examples: list[Example], results: Results) -> tuple[st
 
 def cameras(study: Study) -> str:
     rated = [e for e in study.tongues("tonguexpert") if any(e[name] for name in COLOR_GRADES)]
-    others = [e for e in read_examples(study.data, "fit") if e.source == "tonguexpert"]
+    others = [e for e in study.training("tonguexpert") if e.part == "fit"]
     rows = [grade_row("as taken", rated, study.result)]
 
     def through(analyzer: Analyzer, change: Callable[[Pixels], Pixels]) -> Results:

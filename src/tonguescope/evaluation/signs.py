@@ -4,7 +4,6 @@ from collections import Counter
 
 from tonguescope.evaluation.figures import rank_correlation, rate, table
 from tonguescope.evaluation.study import CLINIC_SETS, TONGUE_SETS, Study, value_of
-from tonguescope.training.data import read_examples
 from tonguescope.vocabulary import FINDINGS
 
 TONGUE_FINDINGS = [name for name, term in FINDINGS.items() if term.part == "tongue" and name != "underside_veins"]
@@ -34,7 +33,7 @@ def signs(study: Study) -> str:
                 ),
             )
         )
-    tuned_on = [e for e in read_examples(study.data, "fit", "validation") if e.source == "wild"]
+    tuned_on = study.training("wild")
     rare = []
     for label, (column, value, name, values) in RARE.items():
         groups = [[e for e in photos if e[column] == value] for photos in (tuned_on, study.examples("wild"))] + [

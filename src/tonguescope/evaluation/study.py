@@ -21,13 +21,18 @@ def relit(pixels: Pixels, rng: np.random.Generator) -> Pixels:
 
 
 class Study:
-    def __init__(self, data: Path, analyzer: Analyzer, part: Part, plots: Path | None = None) -> None:
-        self.data, self.analyzer, self.part, self.plots = data, analyzer, part, plots
-        self._examples = read_examples(data, part)
+    def __init__(
+        self, data: Path, analyzer: Analyzer, part: Part, plots: Path | None = None, encoding: str = "utf-8-sig"
+    ) -> None:
+        self.analyzer, self.part, self.plots = analyzer, part, plots
+        self._examples = read_examples(data, "fit", "validation", "test", encoding=encoding)
         self._results: dict[tuple[Path, Change | None], Analysis] = {}
 
     def examples(self, *sources: str) -> list[Example]:
-        return [example for example in self._examples if example.source in sources]
+        return [example for example in self._examples if example.source in sources and example.part == self.part]
+
+    def training(self, source: str) -> list[Example]:
+        return [example for example in self._examples if example.source == source and example.part != "test"]
 
     def tongues(self, *sources: str) -> list[Example]:
         return [example for example in self.examples(*sources) if example["mask"]]

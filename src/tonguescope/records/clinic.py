@@ -1,15 +1,12 @@
 """A clinic's day: from a photo to a draft, to a reviewed and kept visit."""
 
-import io
 import threading
 from dataclasses import replace
-
-from PIL import Image
 
 from tonguescope.analyzer import Analyzer
 from tonguescope.color.profile import Profile
 from tonguescope.errors import TonguescopeError
-from tonguescope.photo import read_photo
+from tonguescope.photo import jpeg_of, read_photo
 from tonguescope.records.change import colors_compare
 from tonguescope.records.store import Store
 from tonguescope.records.types import Review, Visit
@@ -23,9 +20,7 @@ def plain_jpeg(upload: bytes) -> bytes:
     """Upright, sRGB, and made from pixels alone, so that no location or other metadata is kept."""
     photo = read_photo(upload)
     pixels, _ = photo.window(photo.whole, min(KEPT_SIDE, max(photo.size)))
-    buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, "JPEG", quality=95, subsampling=0)
-    return buffer.getvalue()
+    return jpeg_of(pixels, 95)
 
 
 class Clinic:
@@ -41,7 +36,8 @@ class Clinic:
         return next(iter(self.store.profiles(only_active=True)), None)
 
     def analyzer(self) -> Analyzer:
-        return self._analyzer.with_profile(self.profile)
+        """With the calibration chosen on the page, or else the one that the server was started with."""
+        return self._analyzer.with_profile(self.profile or self._analyzer.profile)
 
     def draft(self, upload: bytes, whole_face: bool = False) -> Visit:
         jpeg, analyzer = plain_jpeg(upload), self.analyzer()

@@ -6,9 +6,9 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from tonguescope.geometry import fill
+from tonguescope.photo import png_of
 from tonguescope.records.store import Store
 from tonguescope.vocabulary import FINDINGS
 
@@ -30,8 +30,6 @@ def export_labels(store: Store, path: Path) -> None:
             archive.writestr(f"{FOLDER}/{row['image']}", store.photo(visit.id))
             if outline := review.outline or (machine.tongue and machine.tongue.outline):
                 row |= {"mask": f"masks/{visit.id}.png", "outline_by": "practitioner" if review.outline else "model"}
-                mask = io.BytesIO()
-                Image.fromarray(fill(np.array(outline), machine.size)).save(mask, "PNG")
-                archive.writestr(f"{FOLDER}/{row['mask']}", mask.getvalue())
+                archive.writestr(f"{FOLDER}/{row['mask']}", png_of(fill(np.array(outline), machine.size)))
             writer.writerow(row | {f"machine_{name}": finding.value for name, finding in machine.findings.items()})
         archive.writestr(f"{FOLDER}/labels.csv", table.getvalue())

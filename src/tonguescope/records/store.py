@@ -121,7 +121,8 @@ class Store:
                     "DELETE FROM endings WHERE ending = ? AND patient = ?", endings(self.patient(patient.id))
                 )
             db.execute(
-                "INSERT INTO patients (id, seen, document) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET document = excluded.document",
+                "INSERT INTO patients (id, seen, document) VALUES (?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET document = excluded.document",
                 (patient.id, patient.added.timestamp(), patient.to_json()),
             )
             db.executemany("INSERT INTO endings VALUES (?, ?)", endings(patient))

@@ -12,6 +12,7 @@ from tonguescope.stored import Stored
 from tonguescope.vocabulary import FINDINGS, MARKS
 
 Intake = Literal["food", "drink", "brushing"]
+MOST_OUTLINE_POINTS = 2000
 
 
 class NotFound(TonguescopeError):
@@ -48,6 +49,9 @@ class Review:
     note: str = ""
 
     def __post_init__(self) -> None:
+        self.note.encode()  # half a surrogate pair could not be stored
+        if self.outline is not None and not 3 <= len(self.outline) <= MOST_OUTLINE_POINTS:
+            raise ValueError(f"an outline has 3 to {MOST_OUTLINE_POINTS} points")
         for name, value in self.findings.items():
             if name not in FINDINGS or value not in FINDINGS[name].values:
                 raise ValueError(f"{value!r} is not a value of {name!r}")

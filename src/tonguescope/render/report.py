@@ -1,16 +1,14 @@
 """The one-page report."""
 
 import base64
-import io
 from functools import cache
 
 import jinja2
-from PIL import Image
 
-from tonguescope.arrays import Pixels, Points
+from tonguescope.arrays import Points
 from tonguescope.color.spaces import lab_to_srgb
 from tonguescope.face.regions import LAYOUT
-from tonguescope.photo import Photo, PhotoSource, read_photo
+from tonguescope.photo import Photo, PhotoSource, jpeg_of, read_photo
 from tonguescope.render import wording
 from tonguescope.render.framing import frame
 from tonguescope.render.picture import layers
@@ -33,13 +31,6 @@ def template() -> jinja2.Template:
     return environment.get_template("report.html")
 
 
-def data_url(pixels: Pixels) -> str:
-    """Made from pixels alone, so that nothing of the photo's metadata can come along."""
-    buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, "JPEG", quality=88)
-    return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
-
-
 def svg_points(points: Points) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in (points + 0.5).tolist())
 
@@ -55,6 +46,7 @@ def report(
     language: Language = "en",
     *,
     subtitle: str = "",
+    remark: str = "",
     face_photo: bool = False,
 ) -> str:
     """A self-contained HTML page that prints on one A4 sheet. It shows only the mouth, unless `face_photo`."""
@@ -66,12 +58,14 @@ def report(
             (key, name[language], ink, [svg_points(framed.place(shape)) for shape in shapes])
             for key, name, ink, shapes in layers(result, with_face)
         ]
-        picture = {"url": data_url(framed.pixels), "size": framed.pixels.shape[1::-1], "layers": drawn}
+        url = "data:image/jpeg;base64," + base64.b64encode(jpeg_of(framed.pixels)).decode()
+        picture = {"url": url, "size": framed.pixels.shape[1::-1], "layers": drawn}
     rows = wording.finding_rows(result, language)
     return template().render(
         language=language,
         words={key: text[language] for key, text in PHRASES.items()},
         subtitle=subtitle,
+        remark=remark,
         picture=picture,
         description=wording.describe(result, language),
         problems=wording.problem_lines(result.quality.problems, language),

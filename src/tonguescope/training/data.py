@@ -1,6 +1,5 @@
 """A data folder: sets of photos, each with a `labels.csv`."""
 
-import csv
 import zlib
 from dataclasses import dataclass
 from functools import cache
@@ -11,9 +10,39 @@ import numpy as np
 from PIL import Image
 
 from tonguescope.arrays import Mask, Pixels, Points
+from tonguescope.errors import FormatError
+from tonguescope.formats.tables import read_table, tidy_name
+from tonguescope.networks.layout import GRADES
+from tonguescope.photo import read_photo
+from tonguescope.vocabulary import FINDINGS
 
 Part = Literal["fit", "validation", "test"]
 VALIDATION_PERCENT = 14
+# TonguExpert's words, beside our own.
+OTHER_WORDS = {
+    "body_color": {"light", "regular", "dark"},
+    "coating_color": set(),
+    "fissures": {"light"},
+    "tooth_marks": {"light"},
+}
+VALUES = {
+    **{
+        prefix + name: {*FINDINGS[name].values, *words}
+        for name, words in OTHER_WORDS.items()
+        for prefix in ("", "model_")
+    },
+    **{name: {"yes", "no"} for name in ("tongue", "smile", "model_peeled")},
+    "model_greasy": set(GRADES["greasy"]),
+    "split": {"train", "test"},
+    "eyes": {"open", "closed"},
+}
+# The most that each can be.
+NUMBERS = {
+    "model_coating_share": 1,
+    "model_fissure_max_height": 1,
+    "model_fissure_count": 100,
+    "model_tooth_mark_count": 100,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +71,8 @@ class Example:
         return "validation" if group % 100 < VALIDATION_PERCENT else "fit"
 
     def pixels(self) -> Pixels:
-        with Image.open(self.path) as image:
-            return np.asarray(image.convert("RGB"))
+        photo = read_photo(self.path)
+        return photo.view(np.eye(3), photo.size)
 
     def mask(self) -> Mask:
         with Image.open(self.folder / self["mask"]) as image:
@@ -60,9 +89,46 @@ def read_landmarks(folder: Path) -> Points:
         return np.asarray(archive["points"], float)
 
 
-def read_examples(data: Path, *parts: Part) -> list[Example]:
+def tidy(column: str, cell: str) -> str:
+    """One spelling for each label. Raises ValueError for one that is not understood."""
+    if column in ("image", "mask"):
+        return cell.replace("\\", "/")
+    if column in NUMBERS and cell:
+        number = float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
+        if not 0 <= number <= NUMBERS[column]:
+            raise ValueError
+        return f"{number:g}"
+    if column not in VALUES:
+        return cell
+    value = tidy_name(cell)
+    if value not in VALUES[column] and (value or column == "split"):
+        raise ValueError
+    return value
+
+
+def read_set(table: Path, encoding: str) -> list[Example]:
     examples = []
-    for table in sorted(data.glob("*/labels.csv")):
-        with table.open(encoding="utf-8-sig", newline="") as file:
-            examples += [Example(table.parent, row, cells) for row, cells in enumerate(csv.DictReader(file))]
-    return [example for example in examples if example.part in parts]
+    splits: dict[str, str] = {}
+    for row, (line, cells) in enumerate(read_table(table, "image", encoding)):
+        tidied = {}
+        for column, cell in ({"split": ""} | cells).items():
+            try:
+                tidied[column] = tidy(column, cell)
+            except ValueError as error:
+                allowed = ", ".join(sorted(VALUES[column])) if column in VALUES else f"0 to {NUMBERS[column]}"
+                raise FormatError(f"{table}, line {line}: {column} is {cell!r}; it can be {allowed}.") from error
+        example = Example(table.parent, row, tidied)
+        for file in (example["image"], example["mask"] or example["image"]):
+            if not (table.parent / file).is_file():
+                raise FormatError(f"{table}, line {line}: there is no file {file!r}.")
+        if splits.setdefault(example["image"], example["split"]) != example["split"]:
+            raise FormatError(f"{table}, line {line}: {example['image']} is in both train and test.")
+        examples.append(example)
+    return examples
+
+
+def read_examples(data: Path, *parts: Part, encoding: str = "utf-8-sig") -> list[Example]:
+    tables = sorted(data.glob("*/labels.csv"))
+    if not tables:
+        raise FormatError(f"{data} is not a data folder: none of its folders has a labels.csv.")
+    return [example for table in tables for example in read_set(table, encoding) if example.part in parts]

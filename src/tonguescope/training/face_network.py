@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tonguescope.arrays import Floats
+from tonguescope.errors import TonguescopeError
 from tonguescope.face.sighting import FaceSighting
 from tonguescope.face.state import feature_matrices, standardize
 from tonguescope.geometry import scale, shift, turn, warp
@@ -70,6 +71,8 @@ class FaceCrops:
         donors = [e for e in examples if e["mask"] and (e.source != "tonguexpert" or e.row % 10 == 0)]
         self.tongues = [tongue_subject(e.pixels(), e.mask(), STORED_SIDE) for e in donors]
         examples = [e for e in examples if e.source == "faces" and np.isfinite(e.landmarks()).all()]
+        if not (self.tongues and examples):
+            raise TonguescopeError("The face network needs tongues with masks, and `faces` with their landmarks.")
         self.faces = [face_subject(e.pixels(), e.landmarks(), STORED_SIDE) for e in examples]
         closed = np.array([e["eyes"] == "closed" for e in examples])
         openness = np.array([eye_openness(face.landmarks) for face in self.faces if face.landmarks is not None])

@@ -1,5 +1,6 @@
 """Calibration: fitting the card's heads on photos that the networks never trained on."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -107,10 +108,6 @@ def fit_head(seen: Observations, grade: str, inputs: tuple[str, ...], mix: dict[
             np.tile(truth[rows], len(mix)),
             np.concatenate([weights[rows] * share / sum(mix.values()) for share in mix.values()]),
         )
-        if len(model.classes_) < len(GRADES[grade]):
-            raise TonguescopeError(
-                f"Too few photos to calibrate {grade}: every value needs some in the validation part."
-            )
         slopes = model.coef_ / spread
         bias = model.intercept_ - slopes @ centre
         return Head(
@@ -156,4 +153,8 @@ def fit_card(seen: Observations) -> Card:
 
 def calibrate(networks: Networks, examples: list[Example]) -> Card:
     graded = [example for example in examples if example["mask"] and all(grade_of(example, grade) for grade in GRADES)]
+    for grade, values in GRADES.items():
+        counts = Counter(grade_of(example, grade) for example in graded)
+        if min(counts[value] for value in values) < 2:
+            raise TonguescopeError(f"Too few photos to calibrate {grade}: each value needs two in the validation part.")
     return fit_card(observe(networks, graded))

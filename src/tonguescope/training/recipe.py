@@ -15,12 +15,13 @@ from tonguescope.stored import write_whole
 from tonguescope.tongue.crop import CROP_SIZE
 from tonguescope.training import crop_network, face_network, frame_network
 from tonguescope.training.crops import Crops
-from tonguescope.training.data import Example, read_examples
+from tonguescope.training.data import Example, Part, read_examples
 from tonguescope.training.export import export
 from tonguescope.training.heads import calibrate
 from tonguescope.training.loop import Losses, Sampler, Schedule, train
 from tonguescope.training.scenes import Scenes
 
+PARTS: tuple[Part, Part] = ("fit", "validation")
 log = logging.getLogger(__name__)
 
 
@@ -58,11 +59,13 @@ RECIPES = {
 }
 
 
-def train_models(data: Path, out: Path, only: list[str], seed: int = 0, effort: float = 1.0) -> None:
+def train_models(
+    data: Path, out: Path, only: list[str], seed: int = 0, effort: float = 1.0, encoding: str = "utf-8-sig"
+) -> None:
     """Networks that are not in `only` are kept if `out` has them, and are otherwise the shipped ones."""
     if unknown := set(only) - RECIPES.keys():
         raise TonguescopeError(f"There is no network called {min(unknown)}; choose from {', '.join(RECIPES)}.")
-    examples = read_examples(data, "fit")
+    examples, held_out = (read_examples(data, part, encoding=encoding) for part in PARTS)
     work = out / "checkpoints"
     work.mkdir(parents=True, exist_ok=True)
     for name, recipe in RECIPES.items():
@@ -82,4 +85,4 @@ def train_models(data: Path, out: Path, only: list[str], seed: int = 0, effort: 
         write_whole(out / CARD_FILE, (SHIPPED / CARD_FILE).read_bytes())
     if "crop" in (only or RECIPES):
         log.info("Calibrating")
-        calibrate(Networks(out), read_examples(data, "validation")).save(out / CARD_FILE)
+        calibrate(Networks(out), held_out).save(out / CARD_FILE)

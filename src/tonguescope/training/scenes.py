@@ -6,6 +6,7 @@ import numpy as np
 from tonguescope.arrays import Affine, Floats, Pixels
 from tonguescope.color.reference import CHART_SRGB
 from tonguescope.color.spaces import relight
+from tonguescope.errors import TonguescopeError
 from tonguescope.geometry import Size, blur, corners, scale, shift, transform, turn, warp
 from tonguescope.networks.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
 from tonguescope.phantom import Phantom
@@ -69,6 +70,8 @@ class Scenes:
                 self.mouths.append(Subject(shrink(example.pixels(), STORED_SIDE)))
             elif example.source == "nonface":
                 self.objects.append(Subject(example.pixels()))
+        if not (by_set and self.faces and self.mouths and self.objects):
+            raise TonguescopeError("The frame network needs tongues with masks, closed mouths, `faces` and `nonface`.")
         drawn = (Phantom.random(seed).draw() for seed in range(phantoms))
         self.tongues = [*by_set.values(), [tongue_subject(c.pixels, c.tongue, STORED_SIDE) for c in drawn]]
         weights = np.array([len(subjects) for subjects in self.tongues]) ** SET_SIZE_POWER

@@ -28,7 +28,7 @@ PHRASES = {
         "No finding is both sure and one that tradition remarks on.", "没有既确定、又为传统所关注的所见。"
     ),
     "doubt": Text("“A or B” means that the photo cannot tell them apart.", "“甲或乙”表示仅凭照片无法区分。"),
-    "food": Text("Coffee, berries, sweets and brushing change the coating.", "咖啡、浆果、糖果和刷舌都会改变舌苔。"),
+    "stains": Text("Coffee, berries, sweets and brushing change the coating.", "咖啡、浆果、糖果和刷舌都会改变舌苔。"),
     "limits": Text(
         "This describes what a photo shows. It is not a diagnosis, and it does not screen for ulcers or "
         "cancer. See a doctor about any sore, lump or patch that lasts over two weeks.",

@@ -1,0 +1,1 @@
+"""The clinic app and the HTTP API."""

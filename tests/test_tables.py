@@ -1,0 +1,52 @@
+import pytest
+
+from tonguescope import FormatError
+from tonguescope.training.data import read_examples
+from tonguescope.training.labels import rated_grade
+
+
+def read(folder, text, saved_as="utf-8", **options):
+    (folder / "set" / "images").mkdir(parents=True, exist_ok=True)
+    (folder / "set" / "images" / "舌.jpg").touch()
+    (folder / "set" / "labels.csv").write_bytes(text.encode(saved_as))
+    return read_examples(folder, "test", **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "image,split,body_color,model_coating_share\nimages/舌.jpg,test,light_red,0.5\n",
+        "\ufeffImage;Split;Body Color;model_coating_share\r\nimages\\舌.jpg;TEST;Light red;0,5\r\n;;;\r\n",
+        "Our study, 2026\n\nimage\tsplit\tbody_color\tmodel_coating_share\n\n images/舌.jpg \ttest\tregular\t50%",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
+    (example,) = read(tmp_path, text)
+    assert (example.path.name, rated_grade(example, "body_color"), example["model_coating_share"]) == (
+        "舌.jpg",
+        "light_red",
+        "0.5",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("image,split,fissures\nimages/舌.jpg,test,deep", "line 2: fissures is 'deep'"),
+        ("image,split\nimages/舌.jpg,", "line 2: split is ''"),
+        ("image,split\nimages/gone.jpg,test", "no file"),
+        ("image,split\nimages/舌.jpg,test\nimages/舌.jpg,train", "both train and test"),
+        ("image,split,Split\n", "two columns"),
+        ("photo,split\n", "no column called image"),
+    ],
+)
+def test_a_doubtful_table_is_refused_with_its_cause(text, reason, tmp_path):
+    with pytest.raises(FormatError, match=reason):
+        read(tmp_path, text)
+
+
+def test_another_encoding_is_named_and_then_read(tmp_path):
+    text = "image,split\nimages/舌.jpg,test"
+    with pytest.raises(FormatError, match="--encoding"):
+        read(tmp_path, text, "gbk")
+    assert len(read(tmp_path, text, "gbk", encoding="gbk")) == 1
