@@ -37,6 +37,11 @@ class Analyzer:
         self.networks = Networks(models, threads)
         self.profile = profile if profile is None or isinstance(profile, Profile) else Profile.load(profile)
 
+    @property
+    def versions(self) -> dict[str, str]:
+        """Of tonguescope and of each model file."""
+        return {"tonguescope": __version__, **self.networks.versions}
+
     def with_profile(self, profile: Profile | None) -> "Analyzer":
         """The same loaded networks, for another device."""
         other = copy.copy(self)
@@ -108,7 +113,6 @@ class Analyzer:
 
         findings, marks, measurements = standing(readings, quality)
         heat = {name: cells for name, cells in heat.items() if name in findings}
-        models = {"tonguescope": __version__, **self.networks.versions}
         return Analysis(
             photo.size,
             quality,
@@ -119,5 +123,5 @@ class Analyzer:
             marks,
             measurements,
             heat,
-            models,
+            self.versions,
         )

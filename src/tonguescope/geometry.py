@@ -89,7 +89,8 @@ def smooth_loop(values: Floats, sigma: float) -> Floats:
 
 
 def inward_normals(outline: Points) -> Points:
-    tangent = np.roll(outline, -1, 0) - np.roll(outline, 1, 0)
+    looped = np.concatenate([outline[-1:], outline, outline[:1]])
+    tangent = looped[2:] - looped[:-2]
     normals = tangent[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*tangent.T), 1e-9)[:, None]
     return np.asarray(normals * np.sign(((outline.mean(0) - outline) * normals).sum()))
 

@@ -1,8 +1,10 @@
 """Versioned JSON for the things that users keep, and files that are written whole or not at all."""
 
+import hashlib
 import json
 import os
-import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -20,17 +22,25 @@ def adapter(kind: type) -> "TypeAdapter[Any]":
     return TypeAdapter(kind)
 
 
-def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only once it is whole."""
     target = Path(path)
-    unfinished = target.with_name(f".{uuid.uuid4().hex}.part")
+    # The same name each time, so that what a killed run left is written over by the next.
+    unfinished = target.with_name(f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]}.part")
     try:
-        unfinished.write_bytes(content)
+        yield unfinished
         unfinished.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(target)) from error
     finally:
         if unfinished.exists():
             unfinished.unlink()
+
+
+def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(content)
 
 
 class Stored:

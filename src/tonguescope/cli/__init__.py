@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tonguescope import TonguescopeError, __version__
-from tonguescope.cli import models, photos, serving
+from tonguescope.cli import models, photos, serving, study
 from tonguescope.cli.terminal import ERROR, complain
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     photos.check,
     photos.demo,
     serving.serve,
+    study.batch,
     models.calibrate,
     models.dictionary,
     models.train,

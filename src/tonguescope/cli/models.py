@@ -7,22 +7,14 @@ from typing import Annotated
 import typer
 
 from tonguescope import Analyzer, TonguescopeError
+from tonguescope.batch.inputs import photos_under
 from tonguescope.calibration import profile_from_chart, profile_from_photos
 from tonguescope.cli.photos import Models
 from tonguescope.cli.terminal import plain
 from tonguescope.vocabulary.measurements import dictionary_markdown
 
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff", ".bmp"}
 Data = Annotated[Path, typer.Argument(help="A data folder, laid out as docs/training.md says.")]
-Encoding = Annotated[str, typer.Option(help="Of the label tables, such as gbk or utf-16.")]
-
-
-def photos_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return sorted(
-        file for file in path.iterdir() if file.suffix.lower() in PHOTO_SUFFIXES and not file.name.startswith(".")
-    )
+Encoding = Annotated[str, typer.Option(help="Of tables, such as gbk or utf-16.")]
 
 
 def calibrate(
@@ -38,7 +30,7 @@ def calibrate(
     if out.exists():
         raise TonguescopeError(f"{out} exists already. Choose another --out, or remove it.")
     files, analyzer, name = (
-        [file for path in photos for file in photos_in(path)],
+        [file for path in photos for file in (photos_under(path) if path.is_dir() else [path])],
         Analyzer(models),
         plain(name or out.stem),
     )

@@ -20,6 +20,7 @@ Photos = Annotated[list[Path], typer.Argument(help="JPEG, PNG, HEIC, WebP, AVIF,
 Lang = Annotated[Literal["en", "zh"], typer.Option(case_sensitive=False, help="English or Chinese.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each photo.")]
 WholeFace = Annotated[bool, typer.Option("--whole-face", help="Also require a whole face, eyes open, not smiling.")]
+Research = Annotated[bool, typer.Option("--research", help="Add colour statistics and texture.")]
 Models = Annotated[Path | None, typer.Option(help="A model folder from `train`.")]
 DeviceProfile = Annotated[Path | None, typer.Option(help="A device profile from `calibrate`.")]
 
@@ -77,7 +78,7 @@ def analyze(
         bool, typer.Option("--gray-world", help="Take the average colour as grey. Not for close-ups.")
     ] = False,
     baseline: Annotated[Path | None, typer.Option(help="The same person's earlier result, for complexion.")] = None,
-    research: Annotated[bool, typer.Option("--research", help="Add colour statistics and texture.")] = False,
+    research: Research = False,
     heat_maps: Annotated[bool, typer.Option("--heat-maps", help="Add what drove each learned grade.")] = False,
     face_photo: Annotated[bool, typer.Option("--face-photo", help="Show the face itself in the report.")] = False,
     models: Models = None,

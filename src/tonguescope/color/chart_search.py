@@ -10,9 +10,8 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Floats, Pixels, Points
-from tonguescope.color.reference import CHART_COLUMNS, CHART_ROWS, CHART_SRGB
+from tonguescope.color.reference import CELLS, CHART_COLUMNS, CHART_ROWS, CHART_SRGB
 
-CELLS = np.array([(column, row) for row in range(CHART_ROWS) for column in range(CHART_COLUMNS)], float)
 BORDER = np.array([(0, 0), (CHART_COLUMNS, 0), (CHART_COLUMNS, CHART_ROWS), (0, CHART_ROWS)]) - 0.5
 FEWEST_SQUARES = 9
 LEAST_LIKENESS = 0.75  # correlation with the chart's colours

@@ -24,7 +24,7 @@ class Mapping:
     """Undoes a camera's steps, last first: its saturation, its tone curve, then its light and sensor."""
 
     matrix: tuple[Row, Row, Row]  # in linear light
-    gamma: float = 1.0  # 1 is sRGB's own curve
+    gamma: float = 1.0  # 1 is sRGB's own curve, and 0 is none at all
     contrast: float = 0.0  # an S-curve
     flare: float = 0.0  # stray light, in linear units
     saturation: float = 1.0
@@ -32,9 +32,9 @@ class Mapping:
     def __post_init__(self) -> None:
         if (
             not np.isfinite([*np.ravel(self.matrix), self.gamma, self.contrast, self.flare, self.saturation]).all()
-            or self.gamma <= 0
+            or self.gamma <= -0.7
         ):
-            raise ValueError("its numbers must be finite, and its gamma positive")
+            raise ValueError("its numbers must be finite, and its curve must rise")
 
     @classmethod
     def of(cls, matrix: Floats, **curve: float) -> "Mapping":
@@ -44,7 +44,8 @@ class Mapping:
     def _straighten(self, levels: Floats) -> Floats:
         bent = (levels / 255).clip(0, 1)
         bent = bent + self.contrast * bent * (1 - bent) * (2 * bent - 1)
-        return np.asarray(to_linear(255 * bent.clip(0)) ** self.gamma - self.flare)
+        bent = bent.clip(1e-6)
+        return np.asarray(bent * (to_linear(255 * bent) / bent) ** self.gamma - self.flare)
 
     def linear(self, colors: ArrayLike) -> Floats:
         """True linear sRGB for a few of the camera's colours."""

@@ -50,6 +50,6 @@ def estimate_mapping(colors: Floats, target: Floats) -> Mapping:
     def residuals(numbers: Floats) -> Floats:
         misses = summarize(linear_to_lab(mapping_of(numbers).linear(colors))) - target
         # Contrast also comes from how the lamp stands, so the curve and saturation are trusted only so far.
-        return np.concatenate([misses * (5, 5, 5, 1, 1), numbers[3:] * (8, 4)])
+        return np.concatenate([misses * (5, 5, 5, 1, 1), numbers[3:] * (4.5, 4)])
 
     return mapping_of(least_squares(residuals, np.zeros(5), rounds=30))

@@ -3,6 +3,7 @@
 import numpy as np
 
 CHART_ROWS, CHART_COLUMNS = 4, 6
+CELLS = np.array([(column, row) for row in range(CHART_ROWS) for column in range(CHART_COLUMNS)], float)
 # fmt: off
 # The maker's published sRGB values, row by row from dark skin to black. They serve for drawing a chart.
 CHART_SRGB = np.array([
@@ -24,7 +25,6 @@ CHART_LAB = np.array([
     (66.49, -0.49, 0.07), (50.84, -0.56, -0.09), (35.88, -0.47, -0.40), (20.83, 0.18, -0.33),
 ])
 # fmt: on
-GRAYS = slice(18, 24)
 
 # The mean of four tongues' measured spectra under D65 (Farrell, Mou and Wandell).
 TYPICAL_TONGUE_LAB = np.array([53.4, 18.3, 8.5])

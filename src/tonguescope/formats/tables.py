@@ -1,17 +1,20 @@
-"""Label tables, as spreadsheets save them and people type them."""
+"""Tables, as spreadsheets save them and people type them."""
 
 import csv
 import io
 import re
+import unicodedata
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from tonguescope.errors import FormatError
+from tonguescope.stored import replacing
 
 SEPARATORS = ",;\t|"
 
 
 def tidy_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", cell.strip().lower())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", cell).strip().lower())
 
 
 def read_table(path: Path, key: str, encoding: str = "utf-8-sig") -> list[tuple[int, dict[str, str]]]:
@@ -46,3 +49,20 @@ def rows_of(text: str, separator: str, key: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader if any(map(str.strip, cells))]
     return next((rows[index:] for index, (_, cells) in enumerate(rows) if key in map(tidy_name, cells)), [])
+
+
+def inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    is_formula = isinstance(cell, str) and re.match(r"\s*[=+@-]", cell) and not re.fullmatch(r"[+-]?[\d.,]+", cell)
+    return f"'{cell}" if is_formula else cell
+
+
+def write_table(path: Path, columns: list[str], rows: Iterable[Mapping[str, object]]) -> None:
+    """With the byte order mark that makes Excel read Chinese right."""
+    with (
+        replacing(path) as unfinished,
+        unfinished.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerow(map(inert, columns))
+        writer.writerows([inert(row.get(column)) for column in columns] for row in rows)

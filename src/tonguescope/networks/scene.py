@@ -18,7 +18,7 @@ from tonguescope.result import Polygon
 CLOSER_LOOK_BELOW = 0.15  # of the photo's longer side
 # A tongue with fewer pixels than this is refused whatever a closer look shows.
 WORTH_A_CLOSER_LOOK = 70
-FAINTEST_TONGUE = 0.1  # a probability that earns a closer look
+FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a closer look decides
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,16 @@ class Scene:
 def locate(networks: Networks, photo: Photo, least_chance: float = 0.5) -> Scene:
     scene = look(networks, photo, photo.whole)
     tongue, chance = scene.tongue, scene.presence["tongue"]
-    if tongue and chance > FAINTEST_TONGUE and WORTH_A_CLOSER_LOOK < tongue.span < CLOSER_LOOK_BELOW * max(photo.size):
+    if tongue and needs_closer_look(tongue.span, chance, max(photo.size)):
         closer = look(networks, photo, photo.around(tongue.outline, 3.0))
         tongue, chance = closer.tongue, closer.presence["tongue"]
     return replace(scene, tongue=tongue if chance > least_chance else None)
+
+
+def needs_closer_look(span: float, chance: float, side: int) -> bool:
+    if chance < SURE:
+        return chance > FAINTEST_TONGUE and span < 2 * CLOSER_LOOK_BELOW * side
+    return WORTH_A_CLOSER_LOOK < span < CLOSER_LOOK_BELOW * side
 
 
 def with_outline(scene: Scene, outline: Polygon, size: Size) -> Scene:

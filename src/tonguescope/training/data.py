@@ -1,5 +1,6 @@
 """A data folder: sets of photos, each with a `labels.csv`."""
 
+import unicodedata
 import zlib
 from dataclasses import dataclass
 from functools import cache
@@ -94,6 +95,7 @@ def tidy(column: str, cell: str) -> str:
     if column in ("image", "mask"):
         return cell.replace("\\", "/")
     if column in NUMBERS and cell:
+        cell = unicodedata.normalize("NFKC", cell)
         number = float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
         if not 0 <= number <= NUMBERS[column]:
             raise ValueError

@@ -16,7 +16,7 @@ BROWS = ([70, 63, 105, 66, 107, 55, 65, 52, 53, 46], [300, 293, 334, 296, 336, 2
 EYE_CORNERS = ([33, 133], [362, 263])
 EYELIDS = ([159, 145], [386, 374])
 MOUTH_CORNERS = [61, 291]
-UPPER_LIP_EDGE = 13
+UPPER_LIP_EDGE, LOWER_LIP_EDGE = 13, 14
 
 
 def face_areas(points: Points, size: Size) -> dict[str, Mask]:
@@ -39,6 +39,14 @@ def eye_openness(points: Points) -> float:
         sum(np.linalg.norm(np.diff(points[pair], axis=0)) for pair in pairs) for pairs in (EYELIDS, EYE_CORNERS)
     )
     return float(gaps / widths)
+
+
+def mouth_gape(points: Points) -> float:
+    """The gap between the lips over the mouth's width."""
+    gap, width = (
+        np.linalg.norm(np.diff(points[pair], axis=0)) for pair in ([UPPER_LIP_EDGE, LOWER_LIP_EDGE], MOUTH_CORNERS)
+    )
+    return float(gap / width)
 
 
 def lip_shape(points: Points) -> Floats:

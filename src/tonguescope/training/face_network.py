@@ -21,7 +21,7 @@ from tonguescope.training.face_mesh import EYE_CORNERS, OUTER_LIPS, OVAL, eye_op
 from tonguescope.training.loop import Batch, Schedule
 from tonguescope.training.subjects import Subject, blend_tongue, face_subject, pick, tongue_subject
 
-SCHEDULE = Schedule(steps=3500, batch=64, learning_rate=1.5e-3)
+SCHEDULE = Schedule(steps=5000, batch=64, learning_rate=1.5e-3)
 UNKNOWN = -1.0
 STORED_SIDE = 224
 # Model-labelled from landmarks. It is set low, so that narrow eyes are among the open ones.
@@ -56,14 +56,14 @@ def face_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
 
 
 def smile_chances(faces: list[Subject], labels: list[str]) -> Floats:
-    """Few faces have a smile label, so a model of their lips' landmarks labels the rest, and softens theirs."""
+    """Few faces have a smile label, so a model of their lips' landmarks labels the rest."""
     shapes = np.array([lip_shape(face.landmarks) for face in faces if face.landmarks is not None])
     known, smiles = (
         np.array([bool(label) for label in labels]),
         np.array([label == "yes" for label in labels]),
     )
     chances = LogisticRegression(C=100, max_iter=2000).fit(shapes[known], smiles[known]).predict_proba(shapes)[:, 1]
-    return np.asarray(np.where(known, (chances + smiles) / 2, chances))
+    return np.asarray(np.where(known, smiles, chances))
 
 
 class FaceCrops:
@@ -82,12 +82,12 @@ class FaceCrops:
         }
         weights = {
             "closed": np.where(closed, 1.8, (openness > OPEN_ABOVE) * np.where(openness < 1.5 * OPEN_ABOVE, 3, 1)),
-            "smiling": np.array([2.0 if e["smile"] else 1.0 for e in examples]),
+            "smiling": np.array([3.0 if e["smile"] else 1.0 for e in examples]),
         }
         self.chances = {state: weight / weight.sum() for state, weight in weights.items()}
 
     def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
-        state = FACE_STATES[int(rng.random() < 0.5)]
+        state = FACE_STATES[int(rng.random() < 0.6)]
         index = rng.choice(len(self.faces), p=self.chances[state])
         face, value = self.faces[index], self.targets[state][index]
         points = face.landmarks

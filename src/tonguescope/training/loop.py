@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tonguescope.arrays import Floats
+from tonguescope.stored import replacing
 
 Batch = dict[str, Tensor]
 Sampler = Callable[[np.random.Generator], dict[str, Floats]]
@@ -83,12 +84,10 @@ def train(network: nn.Module, sample: Sampler, losses: Losses, schedule: Schedul
         for name, value in parts.items():
             recent[name].append(value.item())
         if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == schedule.steps:
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save(
-                {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1},
-                unfinished,
-            )
-            unfinished.replace(checkpoint)
+            with replacing(checkpoint) as unfinished:
+                torch.save(
+                    {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1}, unfinished
+                )
             means = " ".join(f"{name} {np.mean(values):.3f}" for name, values in recent.items())
             log.info(
                 "%s %d/%d, %.0f s: %s",

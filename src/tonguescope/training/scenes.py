@@ -13,6 +13,7 @@ from tonguescope.phantom import Phantom
 from tonguescope.phantom.chart import draw_chart
 from tonguescope.training.augment import log_uniform, other_camera, saturate
 from tonguescope.training.data import Example
+from tonguescope.training.face_mesh import mouth_gape
 from tonguescope.training.subjects import (
     Subject,
     bend,
@@ -28,6 +29,7 @@ from tonguescope.training.subjects import (
 STORED_SIDE = 288  # pixels
 PHANTOM_COUNT = 80
 UNKNOWN = -1.0
+WIDE_OPEN = 0.3
 # Large sets count for less than their size, so that every camera is well learned.
 SET_SIZE_POWER = 0.35
 FACE_AREAS = ("face", "skin", "eyes", "lips")
@@ -65,7 +67,9 @@ class Scenes:
                     tongue_subject(example.pixels(), example.mask(), STORED_SIDE)
                 )
             elif example.source == "faces" and np.isfinite(example.landmarks()).all():
-                self.faces.append(face_subject(example.pixels(), example.landmarks(), STORED_SIDE))
+                face = face_subject(example.pixels(), example.landmarks(), STORED_SIDE)
+                # A wide open mouth is what looks most like a tongue.
+                self.faces += [face] * (4 if mouth_gape(example.landmarks()) > WIDE_OPEN else 1)
             elif example["tongue"] == "no":
                 self.mouths.append(Subject(shrink(example.pixels(), STORED_SIDE)))
             elif example.source == "nonface":
@@ -176,6 +180,11 @@ class Scenes:
 def choose_window(subject: Subject, rng: np.random.Generator) -> Floats:
     """The top left and bottom right of what the camera sees. It may reach past the subject's picture."""
     whole = np.array([(0, 0), subject.size], float)
+    if rng.random() < (0.03 if "tongue" in subject.areas else 0.16):
+        # A patch of anything, so that a cheek or a neck that fills the frame is not taken for a tongue.
+        extent = min(subject.size) * rng.uniform(0.2, 0.5) * rng.uniform(0.75, 1, 2)
+        corner = (whole[1] - extent) * rng.random(2) ** (1, 0.5)
+        return np.array([corner, corner + extent])
     framing = rng.random()
     if framing < 0.25:
         return np.asarray(whole + rng.uniform(0, 0.06, (2, 2)) * subject.size * [[1], [-1]])

@@ -6,7 +6,7 @@ import { api, words } from "./server.js";
 const SENT_SIDE = 640; // pixels
 const STEADY_MS = 1500;
 const MOST_DRIFT = 0.05; // of the tongue's width
-const MARKS_EVERY_MS = 80;
+const MARKS_EVERY_MS = 90;
 const ADVICE_FRAMES = 6; // advice must hold this long before it shows, or it would flicker
 
 const jpeg = (canvas, quality) => new Promise((done) => canvas.toBlob(done, "image/jpeg", quality));

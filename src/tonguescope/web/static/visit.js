@@ -18,7 +18,7 @@ function print(visit) {
 export async function visitScreen(_, id) {
   let visit = await api("GET", `/visits/${id}`);
   const patient = visit.patient && (await api("GET", `/patients/${visit.patient}`));
-  const [figure, findings] = [h("section", { class: "figure" }), h("div")];
+  const [figure, findings] = [h("section", { class: "figure" }), h("div", { class: "findings" })];
   const hidden = new Set(["fissure_area"]);
   let whole = visit.hasFace;
   let saving = Promise.resolve();
