@@ -2,21 +2,31 @@
 
 from collections import Counter
 
+import numpy as np
+
+from tonguescope.arrays import Floats
 from tonguescope.evaluation.figures import rank_correlation, rate, table
 from tonguescope.evaluation.study import CLINIC_SETS, TONGUE_SETS, Study, value_of
 from tonguescope.vocabulary import FINDINGS
 
 TONGUE_FINDINGS = [name for name, term in FINDINGS.items() if term.part == "tongue" and name != "underside_veins"]
+FOLDS, MOST_FLAGGED = 5, 0.02
 AMOUNTS = {
     "fissure_count": "model_fissure_count",
     "tooth_mark_count": "model_tooth_mark_count",
     "coating_coverage": "model_coating_share",
 }
-# The label's column and value, then the finding and the values that agree with it.
+# The label's column and value, the finding and the values that agree with it, and the measure behind them.
 RARE = {
-    "black coating": ("folder_label", "black_coating", "coating_color", {"gray_black", "black_yellow"}),
-    "purple": ("folder_label", "purple", "body_color", {"light_purple", "purple", "dark_purple"}),
-    "peeled": ("model_peeled", "yes", "peeling", {"mild", "moderate"}),
+    "black coating": (
+        "folder_label",
+        "black_coating",
+        "coating_color",
+        {"gray_black", "black_yellow"},
+        "coating_darkness",
+    ),
+    "purple": ("folder_label", "purple", "body_color", {"light_purple", "purple", "dark_purple"}, "purpleness"),
+    "peeled": ("model_peeled", "yes", "peeling", {"mild", "moderate"}, "peeled_coverage"),
 }
 
 
@@ -33,20 +43,37 @@ def signs(study: Study) -> str:
                 ),
             )
         )
-    tuned_on = study.training("wild")
-    rare = []
-    for label, (column, value, name, values) in RARE.items():
-        groups = [[e for e in photos if e[column] == value] for photos in (tuned_on, study.examples("wild"))] + [
-            study.tongues(*CLINIC_SETS)
+    return "\n".join([table(("against the data's model", "Spearman"), ranks), rare_signs(study)])
+
+
+def cross_validated(positives: Floats, negatives: Floats) -> tuple[list[bool], list[bool]]:
+    """Which of each pass a cut-off that the other folds chose: the best that flags few of their negatives."""
+    found, flagged = [], []
+    for fold in range(FOLDS):
+        some, others = (np.delete(values, np.s_[fold::FOLDS]) for values in (positives, negatives))
+        allowed = [cut for cut in others if np.mean(others > cut) <= MOST_FLAGGED]
+        cut = max(allowed, key=lambda cut: np.mean(some > cut) - np.mean(others > cut))
+        found += (positives[fold::FOLDS] > cut).tolist()
+        flagged += (negatives[fold::FOLDS] > cut).tolist()
+    return found, flagged
+
+
+def rare_signs(study: Study) -> str:
+    """The shipped cut-offs were chosen with `train` in view, so there they are also cross-validated."""
+    clinic = study.tongues(*CLINIC_SETS)
+    held_out = [e for source in CLINIC_SETS for e in study.training(source) if e["mask"] and e.part == "validation"]
+    rows = []
+    for label, (column, value, name, values, measure) in RARE.items():
+        seen, unseen = (
+            [e for e in photos if e[column] == value] for photos in (study.training("wild"), study.examples("wild"))
+        )
+        called = [rate(value_of(study.result(e), name) in values for e in group) for group in (seen, unseen, clinic)]
+        measures = [
+            np.array([study.result(e).measurements.get(measure, -np.inf) for e in group]) for group in (seen, held_out)
         ]
-        rare.append((label, *(rate(value_of(study.result(e), name) in values for e in group) for group in groups)))
-    header = (
-        "called so",
-        "labelled so in `wild`, `train`",
-        f"labelled so in `wild`, `{study.part}`",
-        "clinic photos",
-    )
-    return "\n".join([table(("against the data's model", "Spearman"), ranks), table(header, rare)])
+        rows.append((label, *called, *map(rate, cross_validated(*measures) if len(seen) >= FOLDS else ([], []))))
+    header = ("called so", "`wild` `train`, labelled so", f"`wild` `{study.part}`, labelled so", "clinic photos")
+    return table((*header, "cross-validated: labelled so", "cross-validated: clinic"), rows)
 
 
 def distribution(study: Study) -> str:

@@ -7,7 +7,7 @@ from tonguescope.tongue.grading import Grader
 
 # All in stops against green. People graded only pale, light red and dark; these split the dark.
 BLUE_PER_RED = 0.3  # the blue that redness brings with it
-PURPLE_ABOVE = 0.17  # of blue beyond that
+PURPLE_ABOVE = 0.12  # of blue beyond that
 DEEP_PURPLE_RED_ABOVE = 1.1  # paler than this, a purple is light
 CRIMSON_RED_ABOVE = 2.3
 DARK_PURPLE_LEVEL_BELOW = -3.6  # of green against white, about L* 38; needs true colour
@@ -35,8 +35,9 @@ def read_body_color(grader: Grader) -> Reading:
         [shade(red + x, blue + y, level) for x, y in ((0, 0), (noise, 0), (-noise, 0), (0, noise), (0, -noise))]
     )
     graded = grader.grade("body_color", "rated", {"dark": shares(dark)})
+    measurements = {"purpleness": blue - BLUE_PER_RED * red}
     if "purple" not in dark.value:
-        return Reading("body_color", graded)
+        return Reading("body_color", graded, (), measurements)
     # The graded photos hold almost no purple, so here the measure decides. Only a chart rules out a blue lamp.
     others = () if grader.light_is_known else (graded.value,)
-    return Reading("body_color", either([*dark.candidates, *others]))
+    return Reading("body_color", either([*dark.candidates, *others]), (), measurements)

@@ -7,7 +7,7 @@ from tonguescope.tongue.marking import mark_patches
 from tonguescope.tongue.surface import Surface
 
 # Shares of the tongue's area. Thick is where the body does not show through.
-NONE_BELOW, THICK_ABOVE, NOISE = 0.08, 0.15, 0.03
+NONE_BELOW, THICK_ABOVE, NOISE = 0.08, 0.1, 0.03
 WINKEL_SHARE = 1 / 3  # an area scores when more of it than this is covered
 
 

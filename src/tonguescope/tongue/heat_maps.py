@@ -12,7 +12,7 @@ from tonguescope.tongue.view import GRID
 def heat_maps(grader: Grader) -> dict[str, HeatMap]:
     """Every score is a sum over cells and every head is linear, so each cell's part is exact.
 
-    The part that measured colour plays belongs to no one place, and is left out.
+    The parts that measured colour and the marks' total extent play belong to no one place, and are left out.
     """
     view = grader.surface.view
     frame = polygon_of(transform(view.to_photo, corners((GRID, GRID))))

@@ -10,9 +10,10 @@ from tonguescope.result import Mark, box_of, polygon_of
 from tonguescope.tongue.surface import Surface
 from tonguescope.tongue.view import CROP_TO_GRID
 
-SHAPE_TOLERANCE = 0.3  # grid cells
+SHAPE_TOLERANCE = 0.2  # grid cells
 SHORTEST_LINE = 0.022  # tongue widths
 MOST_LINES = 40
+LEAST_SHARE = 0.07  # of the tongue; a grade does not rest on less
 
 
 def mark(surface: Surface, kind: str, shape: Points, score: float, size: tuple[float, float] | None = None) -> Mark:
@@ -33,7 +34,10 @@ def mark(surface: Surface, kind: str, shape: Points, score: float, size: tuple[f
 
 def edge_of(contour: Points) -> Points:
     """A contour runs through its outermost cells' centres; this runs around them."""
-    return contour - 0.5 * inward_normals(contour) if len(contour) > 4 else circle(contour.mean(0), 1)
+    if len(contour) < 8:
+        return circle(contour.mean(0), 1.2)
+    rounded = smooth_loop(contour, 1)
+    return np.asarray(rounded - 0.5 * inward_normals(rounded))
 
 
 def circle(centre: Points, radius: float) -> Points:
@@ -66,7 +70,7 @@ def peaks(values: Floats, least: float, apart: float) -> Points:
 
 def likeliest(chance: Floats, within: Mask) -> Mask:
     """Where a sign more likely is than not; failing that, where it most nearly is. Never empty."""
-    return np.asarray((chance >= min(0.5, 0.6 * chance[within].max())) & within)
+    return np.asarray((chance >= min(0.5, np.quantile(chance[within], 1 - LEAST_SHARE))) & within)
 
 
 def expected_count(surface: Surface, amount: str) -> int:

@@ -8,10 +8,10 @@ from tonguescope.reading import Reading, either
 from tonguescope.tongue.glare import MIN_HIGHLIGHT
 from tonguescope.tongue.grading import Grader
 
-DRY_BELOW, WATERY_ABOVE = 0.0002, 0.03  # shares of the front of the tongue
+DRY_BELOW, WATERY_ABOVE = 0.0002, 0.018  # shares of the front of the tongue
 NOISE = 1.4  # times the measure
 # Diffuse light leaves no highlight on anything, so only where the lips and skin shine is a matt tongue dry.
-SHINY_SURROUND = 0.02
+SHINY_SURROUND = 0.01
 
 
 def moisture(coverage: float, light_can_tell: bool) -> str:

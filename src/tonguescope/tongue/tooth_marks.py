@@ -25,7 +25,7 @@ def find_tooth_marks(surface: Surface) -> list[Mark]:
         left, top = max(x - reach, 0), max(y - reach, 0)
         near = chance[top : y + reach + 1, left : x + reach + 1]
         shape = contours_of(near >= 0.45 * near.max())[0] + (left, top)
-        marks.append(mark(surface, "tooth_mark", edge_of(shape), near.max()))
+        marks.append(mark(surface, "tooth_mark", edge_of(shape), smooth[y, x]))
     return strongest(marks, expected_count(surface, "tooth_mark_count"), SURE_ABOVE)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from tonguescope.arrays import Affine, Floats, Mask, Pixels, Points
 from tonguescope.geometry import (
+    blur,
     contours_of,
     fill,
     inward_normals,
@@ -27,6 +28,8 @@ from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutraliz
 GRID = CROP_SIZE // CROP_STRIDE
 CROP_TO_GRID = resizing(1 / CROP_STRIDE, 1 / CROP_STRIDE)
 OUTLINE_POINTS = 200
+# The network leaves a fine chequer on gentle slopes, which would fray these areas' edges.
+BROAD_MAPS = ("coating", "thick_coating", "yellow_coating", "peeled")
 # The network is trained on crops that are off by less than this share of their side.
 MOST_MISFIT = 0.05
 
@@ -84,7 +87,9 @@ def view_at(
     # Averaging with the mirror image steadies every output, and selfies get the same grades.
     direct, mirrored = (networks.run("crop", picture[None])[:2] for picture in (neutral, cv2.flip(neutral, 1)))
     maps, score_maps = ((one[0] + other[0, ..., ::-1]) / 2 for one, other in zip(direct, mirrored, strict=True))
-    logits = dict(zip(CROP_MAPS, maps, strict=True))
+    logits = {
+        name: blur(plane, 1.6) if name in BROAD_MAPS else plane for name, plane in zip(CROP_MAPS, maps, strict=True)
+    }
     found = contours_of(cv2.resize(logits["tongue"], (CROP_SIZE, CROP_SIZE)) > 0)
     edge = found[0] if found and len(found[0]) > CROP_SIZE / 2 else transform(matrix, rough)
     edge = smooth_loop(resample(edge, OUTLINE_POINTS), 0.5)

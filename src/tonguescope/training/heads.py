@@ -39,7 +39,10 @@ TINTS_SEEN = ("body_red", "body_blue", "coating_red", "coating_blue")
 COLORS_SEEN = (*TINTS_SEEN, "body_level", "coating_level")
 # Measured tints tell more than the network can, but move with the lamp. This much relit weight keeps them modest.
 UNKNOWN_LIGHT = {"plain": 1.0, "relit": 2.0, "other_camera": 1.0}
-RELATED_AMOUNTS = {"fissures": ("fissure_count", "fissure_max_height"), "tooth_marks": ("tooth_mark_count",)}
+RELATED_AMOUNTS = {
+    "fissures": ("fissure_count", "fissure_max_height", "fissure_extent"),
+    "tooth_marks": ("tooth_mark_count", "tooth_mark_extent"),
+}
 
 
 def surface_of(networks: Networks, example: Example, change: Callable[[Pixels], Pixels] = np.asarray) -> Surface:

@@ -42,6 +42,7 @@ MARKED = Text("{value:.0f} marked", "标出 {value:.0f} 处")
 INDEX = Text("index {value:.1f}", "指数 {value:.1f}")
 MEASUREMENTS = {
     **colors(),
+    "purpleness": Measure("stops", "The body's blue against green, beyond what its redness and the lamp explain."),
     "tip_redness": Measure("ΔE00", "The tip's difference from the edges; negative if the tip is the less red."),
     "red_tip": Measure("0 or 1", "Whether `tip_redness` is above 8."),
     "coating_coverage": Measure(
