@@ -11,17 +11,18 @@ from tonguescope.arrays import Floats, Pixels
 from tonguescope.calibration import HARMLESS, profile_from_photos
 from tonguescope.color.profile import FEWEST_PHOTOS
 from tonguescope.color.reference import CHART_LAB
-from tonguescope.color.spaces import lab_to_srgb
+from tonguescope.color.spaces import lab_to_srgb, relight
 from tonguescope.evaluation.figures import mean, mean_of_means, rate, table
 from tonguescope.evaluation.grades import RATED, Results, held, right, sizes
-from tonguescope.evaluation.study import TONGUE_SETS, Study, relit
-from tonguescope.geometry import scale, shift, turn, warp
+from tonguescope.evaluation.study import TONGUE_SETS, Study, relit, value_of
+from tonguescope.geometry import blur, scale, shift, turn, warp
 from tonguescope.phantom.chart import draw_chart
 from tonguescope.training.cameras import REPORTED_CAMERAS
 from tonguescope.training.data import Example
 from tonguescope.training.heads import surface_of, to_true_color
 
 COLOR_GRADES = RATED[:2]
+DARK_SKIN = (0.3, 0.25, 0.21)  # gains in linear light
 
 
 def with_chart(pixels: Pixels, rng: np.random.Generator) -> Pixels:
@@ -109,6 +110,18 @@ def cameras(study: Study) -> str:
     )
 
 
+def skin_tones(study: Study) -> str:
+    examples = study.tongues("tonguexpert")[:200]
+
+    def darkened(example: Example) -> Analysis:
+        pixels, tongue = example.pixels(), blur(example.mask(), 1.5)
+        return study.analyzer.analyze(cv2.blendLinear(pixels, relight(pixels, DARK_SKIN), tongue, 1 - tongue))
+
+    pairs = [(study.result(example), darkened(example)) for example in examples]
+    same = [rate(value_of(before, name) == value_of(after, name) for before, after in pairs) for name in RATED]
+    return table(("", *(f"`{name}`" for name in RATED)), [("same answer with lips and skin two stops darker", *same)])
+
+
 def colors(study: Study) -> str:
     real = [
         (f"`{e.path.name}`", study.result(e).color.method, study.result(e).color.error)
@@ -119,5 +132,6 @@ def colors(study: Study) -> str:
             table(("photo in `charts`", "method", "ΔE00 on patches left out"), real),
             pasted_charts(study),
             cameras(study),
+            skin_tones(study),
         ]
     )

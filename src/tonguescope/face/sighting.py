@@ -68,17 +68,19 @@ def find_face(networks: Networks, photo: Photo, scene: Scene) -> tuple[FaceSight
         return None
     root = scene.tongue.root if scene.tongue else None
     chosen = faces[0] if root is None else max(faces, key=lambda outline: inside_by(outline, root))
-    eyes = centres(scene, "eyes")
-    # Faces that touch make one patch, but their eyes still count.
-    count = max(
-        sum(any(inside_by(outline, eye) > 0 for eye in eyes) for outline in faces),
-        sum(inside_by(chosen, eye) > 0 for eye in eyes) // 2,
-    )
+    eyes, lips = centres(scene, "eyes"), centres(scene, "lips")
+    count = sum(faces_in(outline, eyes, lips) for outline in faces)
     if np.ptp(chosen, axis=0).max() < CLOSER_LOOK_BELOW * max(photo.size):
         scene = look(networks, photo, photo.around(chosen, 1.5))
         chosen = next(iter(scene.patches("face")), chosen)
     face = place_features(scene, chosen, root)
     return (replace(face, others=max(count - 1, 0)), scene) if face else None
+
+
+def faces_in(outline: Points, eyes: Points, lips: Points) -> int:
+    """Faces that touch make one patch, and a small face's eyes run into one."""
+    eye_count, lip_count = (sum(inside_by(outline, point) > 0 for point in points) for points in (eyes, lips))
+    return max(eye_count // 2, min(eye_count, lip_count, 1))
 
 
 def inside_by(outline: Points, point: Points) -> float:

@@ -18,6 +18,7 @@ from tonguescope.result import Polygon
 CLOSER_LOOK_BELOW = 0.15  # of the photo's longer side
 # A tongue with fewer pixels than this is refused whatever a closer look shows.
 WORTH_A_CLOSER_LOOK = 70
+LEAST_CHANCE = 0.7  # real tongues are nearly always surer; a chin or a lip seldom is
 FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a closer look decides
 
 
@@ -54,7 +55,7 @@ class Scene:
         return [transform(self.to_photo, contour) for contour in contours_of(self.areas[area] > 0)]
 
 
-def locate(networks: Networks, photo: Photo, least_chance: float = 0.5) -> Scene:
+def locate(networks: Networks, photo: Photo, least_chance: float = LEAST_CHANCE) -> Scene:
     scene = look(networks, photo, photo.whole)
     tongue, chance = scene.tongue, scene.presence["tongue"]
     if tongue and needs_closer_look(tongue.span, chance, max(photo.size)):

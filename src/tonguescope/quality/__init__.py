@@ -29,6 +29,7 @@ MOST_CLIPPED = 0.5
 MOST_WHITE = 0.1
 LEAST_COLORFULNESS = 1.0
 STRONG_CAST = np.array([1.25, 0.7])  # stops of red and of blue against green
+VIVIDNESS = (0.65, 1.1)  # of the usual tints
 # With no tongue to compare, a warm lamp and deep brown skin look alike, and skin must never be refused.
 SKIN_TONE_LEEWAY = 2.5
 
@@ -111,11 +112,17 @@ def blank_problems(photo: Photo) -> set[str]:
     return raised(too_dark=pixels.max() < LEAST_BRIGHTNESS, too_bright=image.white_share(patch) > 0.9)
 
 
+def cast_of(seen: Floats, usual: Floats) -> Floats:
+    """What a duller or more vivid camera would not explain, in strong casts."""
+    seen, usual = seen / STRONG_CAST, usual / STRONG_CAST
+    return np.asarray(seen - np.clip(seen @ usual / (usual @ usual), *VIVIDNESS) * usual)
+
+
 def color_problems(patch: Patch, usual: Floats, correction: Correction, leeway: float = 1) -> set[str]:
     if image.colorfulness(patch) < LEAST_COLORFULNESS:
         return {"not_color"}
     pixels = correction.apply(patch.pixels)
-    subject = (tint(pixels, patch.subject) - usual) / STRONG_CAST
-    skin = (tint(pixels, patch.surround) - USUAL_SKIN_TINT) / STRONG_CAST
+    subject = cast_of(tint(pixels, patch.subject), usual)
+    skin = cast_of(tint(pixels, patch.surround), USUAL_SKIN_TINT)
     # A lamp tints the skin as well; a purple or yellow tongue does not.
     return raised(color_cast=np.linalg.norm(skin) > leeway and subject @ skin / np.linalg.norm(skin) > 0.85)

@@ -56,8 +56,9 @@ def map_anatomy(mask: Mask) -> Anatomy:
     down = y + slope * x
     along = (down - down[mask].min()) / max(np.ptp(down[mask]), 1)
     across = (x - slope * y - intercept) / np.maximum(widths[:, None] / 2, 1).astype(np.float32)
-    columns = middle_part(np.flatnonzero(mask.any(0)), 0.7)
+    columns = middle_part(np.flatnonzero((mask & (along < 0.15)).any(0)), 0.7)
     root_slope, _ = line_through(columns, mask.argmax(0)[columns])
     regions = {name: area & mask for name, area in zones(along, across).items()}
-    deviation = float(np.degrees(np.arctan(slope) + np.arctan(root_slope)))
+    from_mouth, along_mouth = (y - root_slope * x)[mask], (x + root_slope * y)[mask]
+    deviation = float(np.degrees(np.arctan(line_through(from_mouth, along_mouth)[0])))
     return Anatomy(along, across, depth_inside(mask) / int(widths.max()), regions, deviation)

@@ -4,13 +4,15 @@ import numpy as np
 
 from tonguescope.arrays import Affine, Floats, Mask, Pixels, Points
 from tonguescope.color.spaces import LINEAR_LEVELS, relight, to_linear
-from tonguescope.geometry import mean_within, scale, shift, transform, turn
+from tonguescope.geometry import mean_within, resample, scale, shift, transform, turn
 
 CROP_SIZE = 320  # pixels
 # The rest is a margin of lips and skin, against which dents show.
 CROP_FILL = 0.84
 # Dim enough that highlights, teeth and white coating keep their detail.
 NEUTRAL_TONGUE = to_linear([165, 118, 120])
+LEAN_NUDGES = np.radians(np.linspace(-12, 12, 49))
+LEAN_RESTRAINT = 2e-3  # a round tongue is symmetric every way, and keeps the network's lean
 
 
 def crop_matrix(outline: Points, lean: float, size: int = CROP_SIZE, fill: float = CROP_FILL) -> Affine:
@@ -43,3 +45,13 @@ def neutralize(crop: Pixels) -> Pixels:
 def surround_of(crop: Pixels, tongue: Mask) -> Mask:
     """The lips and skin: neither the mouth's dark hollow nor what lies outside the photo."""
     return np.asarray((crop[..., 0] > 0.4 * mean_within(crop, tongue)[0]) & ~tongue)
+
+
+def refine_lean(outline: Points, lean: float) -> float:
+    """The nearby axis about which the outline is most nearly symmetric. It is steadier than the network's."""
+    points = resample(outline, 64)
+    plane = (points - points.mean(0)) @ (1, 1j)
+    angle, radius = np.angle(plane), abs(plane) / abs(plane).mean()
+    mirrored = np.interp(np.pi + 2 * (lean + LEAN_NUDGES[:, None]) - angle, angle, radius, period=2 * np.pi)
+    cost = ((mirrored - radius) ** 2).mean(1) + LEAN_RESTRAINT * LEAN_NUDGES**2
+    return float(lean + LEAN_NUDGES[cost.argmin()])

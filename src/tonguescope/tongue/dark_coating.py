@@ -10,7 +10,7 @@ from tonguescope.color.spaces import from_linear, to_linear
 from tonguescope.geometry import mean_within
 from tonguescope.tongue.anatomy import Anatomy
 
-GRAY_ABOVE, BLACK_ABOVE = 0.6, 0.85  # stops of red, in which body and pale coating are alike
+GRAY_ABOVE, BLACK_ABOVE = 0.55, 0.75  # stops of red, in which body and pale coating are alike
 
 
 @dataclass(frozen=True)

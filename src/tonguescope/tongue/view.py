@@ -23,7 +23,7 @@ from tonguescope.networks.layout import CROP_MAPS, CROP_STRIDE, SCORES
 from tonguescope.networks.scene import Sighting
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import Photo
-from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize
+from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize, refine_lean
 
 GRID = CROP_SIZE // CROP_STRIDE
 CROP_TO_GRID = resizing(1 / CROP_STRIDE, 1 / CROP_STRIDE)
@@ -69,12 +69,13 @@ class TongueView:
 def view_tongue(
     networks: Networks, photo: Photo, sighting: Sighting, correct: Callable[[Pixels], Pixels]
 ) -> TongueView:
-    view = view_at(networks, photo, sighting.outline, sighting.lean, correct)
+    lean = refine_lean(sighting.outline, sighting.lean)
+    view = view_at(networks, photo, sighting.outline, lean, correct)
     if sighting.exact:
         return replace(view, outline=transform(np.linalg.inv(view.to_photo), sighting.outline))
     centre = (view.outline.min(0) + view.outline.max(0)) / 2 / GRID
     if max(abs(max(view.width, view.length) / GRID - CROP_FILL) / 1.5, *abs(centre - 0.5)) > MOST_MISFIT:
-        return view_at(networks, photo, transform(view.to_photo, view.outline), sighting.lean, correct)
+        return view_at(networks, photo, transform(view.to_photo, view.outline), lean, correct)
     return view
 
 

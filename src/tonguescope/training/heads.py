@@ -33,6 +33,8 @@ from tonguescope.training.labels import grade_of, rated_grade
 Features = list[dict[str, float]]
 
 COVERAGE = 0.9
+# Real cameras differ in more ways than the simulated ones do, so those are held to more.
+WARY_COVERAGE = 0.95
 FOLDS = 5
 MOST_FLOOR = 0.35  # a value this likely is never ruled out
 TINTS_SEEN = ("body_red", "body_blue", "coating_red", "coating_blue")
@@ -131,7 +133,8 @@ def fit_head(seen: Observations, grade: str, inputs: tuple[str, ...], mix: dict[
                 chances.argmax(1) == truth[unseen], 1, chances[np.arange(len(unseen)), truth[unseen]]
             )
     floor, wary_floor = (
-        np.quantile(true_chances, 1 - COVERAGE, axis=1, method="lower").clip(max=MOST_FLOOR).round(4).tolist()
+        round(min(float(np.quantile(chances, 1 - coverage, method="lower")), MOST_FLOOR), 4)
+        for chances, coverage in zip(true_chances, (COVERAGE, WARY_COVERAGE), strict=True)
     )
     return fit(np.arange(len(truth)), floor, min(floor, wary_floor))
 

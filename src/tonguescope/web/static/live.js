@@ -90,7 +90,9 @@ export async function openCamera({ deviceId, wholeFace, signal, onPhoto, onError
     while (!signal.aborted) {
       const interval = pause(MARKS_EVERY_MS);
       if (latest) {
-        const seen = await api("POST", "/live/marks", { photo: latest });
+        const photo = latest;
+        latest = null;
+        const seen = await api("POST", "/live/marks", { photo });
         markedBox = seen.box;
         put(marks, polygons(seen.layers));
       }
