@@ -56,7 +56,7 @@ class Analyzer:
     def glance(self, photo: Photo, whole_face: bool) -> tuple[Quality, Scene]:
         """The check, and the rough look behind it."""
         scene = locate(self.networks, photo)
-        face = see_face(self.networks, photo, scene)
+        face = see_face(self.networks, photo, scene) if whole_face or not scene.tongue else None
         # Reading a chart is too slow for live video, so one in view is trusted to cure a cast.
         correction = (
             Correction(Color("chart")) if scene.presence["chart"] > CHART_IN_VIEW else from_profile(self.profile)

@@ -17,6 +17,8 @@ CLOSER_LOOK_BELOW = 0.3
 SMALLEST_FACE = 40  # grid cells
 # Someone this much smaller than the subject, by area, is in the background.
 BYSTANDER = 0.12
+NARROWEST_EYE_GAP = 0.7  # of the tongue's width; anything closer is nostrils
+SURE_EYES = 3.5  # log odds; nostrils, and eyes that the photo cuts, stay under this
 
 
 @dataclass(frozen=True)
@@ -66,15 +68,18 @@ def find_face(networks: Networks, photo: Photo, scene: Scene) -> tuple[FaceSight
     ]
     if not faces:
         return None
-    root = scene.tongue.root if scene.tongue else None
+    root, tongue_width = (scene.tongue.root, scene.tongue.width) if scene.tongue else (None, 0)
     chosen = faces[0] if root is None else max(faces, key=lambda outline: inside_by(outline, root))
     eyes, lips = centres(scene, "eyes"), centres(scene, "lips")
     count = sum(faces_in(outline, eyes, lips) for outline in faces)
     if np.ptp(chosen, axis=0).max() < CLOSER_LOOK_BELOW * max(photo.size):
         scene = look(networks, photo, photo.around(chosen, 1.5))
         chosen = next(iter(scene.patches("face")), chosen)
-    face = place_features(scene, chosen, root)
-    return (replace(face, others=max(count - 1, 0)), scene) if face else None
+        eyes, lips = centres(scene, "eyes"), centres(scene, "lips")
+    face = place_features(chosen, eyes, lips, root) if scene.areas["eyes"].max() > SURE_EYES else None
+    if face is None or face.eye_gap < NARROWEST_EYE_GAP * tongue_width:
+        return None
+    return replace(face, others=max(count - 1, 0)), scene
 
 
 def faces_in(outline: Points, eyes: Points, lips: Points) -> int:
@@ -95,14 +100,10 @@ def centres(scene: Scene, area: str, level: float = -1) -> Points:
     return transform(scene.to_photo, points[1:][order[sizes[order] >= 0.15 * sizes.max(initial=0)]])
 
 
-def place_features(scene: Scene, outline: Points, root: Points | None) -> FaceSighting | None:
+def place_features(outline: Points, eyes: Points, lips: Points, root: Points | None) -> FaceSighting | None:
     slack = -0.08 * np.ptp(outline, axis=0).max()
-    eyes = np.array([eye for eye in centres(scene, "eyes") if inside_by(outline, eye) > slack][:2])
-    mouths = [
-        point
-        for point in [*([] if root is None else [root]), *centres(scene, "lips")]
-        if inside_by(outline, point) > slack
-    ]
+    eyes = np.array([eye for eye in eyes if inside_by(outline, eye) > slack][:2])
+    mouths = [point for point in [*([] if root is None else [root]), *lips] if inside_by(outline, point) > slack]
     if len(eyes) < 2 or not mouths:
         return None
     (run, rise), (right, down) = eyes[1] - eyes[0], mouths[0] - eyes.mean(0)

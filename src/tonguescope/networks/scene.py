@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,9 +16,9 @@ from tonguescope.photo import Photo
 from tonguescope.result import Polygon
 
 # Under this the network sees too little of a tongue to outline it or judge its pose.
-CLOSER_LOOK_BELOW = 0.15  # of the photo's longer side
+CLOSER_LOOK_BELOW = 0.14  # of the photo's longer side
 # A tongue with fewer pixels than this is refused whatever a closer look shows.
-WORTH_A_CLOSER_LOOK = 70
+WORTH_A_CLOSER_LOOK = 85
 LEAST_CHANCE = 0.7  # real tongues are nearly always surer; a chin or a lip seldom is
 FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a closer look decides
 
@@ -31,7 +32,11 @@ class Sighting:
     not_out: float  # the probability that it is barely out, bent or curled
     exact: bool = False  # the outline is the user's own
 
-    @property
+    @cached_property
+    def width(self) -> float:
+        return float(np.ptp(self.outline @ (math.cos(self.lean), math.sin(self.lean))))
+
+    @cached_property
     def span(self) -> float:
         return float(np.ptp(self.outline, axis=0).max())
 

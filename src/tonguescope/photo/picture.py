@@ -9,8 +9,8 @@ import numpy as np
 from tonguescope.arrays import Affine, Pixels, Points
 from tonguescope.geometry import Size, resizing, shift, warp, zoom_of
 
-# Enlarging by less than this loses nothing that the networks can see.
-HARMLESS_ZOOM = 1.1
+# Enlarging by less than this leaves a tongue 200 pixels, as many as the clinics' smaller photos give it.
+HARMLESS_ZOOM = 1.35
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ PhotoSource: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview
 
 MAX_PIXELS = 250_000_000
 MAX_SIDE = 32_000  # OpenCV's resampling stops at 32,767
-# A JPEG is first decoded no larger than it takes to keep this side: enough for a tongue an eighth as long.
+# A JPEG is first decoded no larger than it takes to keep this side: enough for a tongue a tenth as long.
 FIRST_DECODE_SIDE = 1900
 HEADER_BYTES = 65536
 PLUGINS = {"JPEG": "Jpeg", "PNG": "Png", "WEBP": "WebP", "TIFF": "Tiff", "BMP": "Bmp"}

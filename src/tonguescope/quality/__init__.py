@@ -35,7 +35,7 @@ SKIN_TONE_LEEWAY = 2.5
 
 
 def judge(photo: Photo, scene: Scene, face: FaceState | None, correction: Correction, whole_face: bool) -> Quality:
-    codes = face_problems(face, whole_face)
+    codes = face_problems(face, whole_face, scene.tongue is not None)
     if scene.tongue:
         codes |= tongue_problems(photo, scene.tongue, correction)
     elif face:
@@ -48,11 +48,12 @@ def judge(photo: Photo, scene: Scene, face: FaceState | None, correction: Correc
     return Quality.of(codes)
 
 
-def face_problems(face: FaceState | None, whole_face: bool) -> set[str]:
+def face_problems(face: FaceState | None, whole_face: bool, has_tongue: bool) -> set[str]:
     if face is None:
         return {"no_face"} if whole_face else set()
     return raised(
-        several_faces=face.sighting.others > 0,
+        # A tongue says whose photo it is.
+        several_faces=face.sighting.others > 0 and (whole_face or not has_tongue),
         eyes_closed=whole_face and not face.eyes_open,
         smiling=whole_face and face.smiling,
     )

@@ -50,7 +50,7 @@ def white_share(patch: Patch) -> float:
 
 def colorfulness(patch: Patch) -> float:
     """How much colour varies apart from brightness. It is near 0 for grey, and for sepia too."""
-    colors = patch.pixels[::3, ::3][(patch.subject | patch.surround)[::3, ::3]].astype(np.float32)
+    colors = patch.pixels[::5, ::5][(patch.subject | patch.surround)[::5, ::5]].astype(np.float32)
     if len(colors) < 4:
         return 0.0
     level = colors.mean(1, keepdims=True) / 255

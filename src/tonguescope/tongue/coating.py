@@ -32,7 +32,7 @@ def read_coating(grader: Grader) -> Reading:
     coverage, thick = share_of(surface.coated, tongue), share_of(surface.thick, tongue)
     finding = either([thickness(coverage + error, thick + error) for error in (0, NOISE, -NOISE)])
     marks = (
-        mark_patches(surface, "thick_coating", surface.thick, surface.view.chance("thick_coating"), 0.02)
+        mark_patches(surface, "thick_coating", surface.thick, surface.view.chances["thick_coating"], 0.02)
         if finding.value == "thick"
         else []
     )

@@ -21,7 +21,7 @@ def grade_color(grader: Grader) -> Finding:
 
 def read_coating_color(grader: Grader) -> Reading:
     surface, finding = grader.surface, grade_color(grader)
-    chance = surface.view.chance("yellow_coating")
+    chance = surface.view.chances["yellow_coating"]
     area = likeliest(chance, surface.view.mask) & ("yellow" in finding.value)
     measurements = {
         "coating_darkness": surface.dark_coating.darkness,

@@ -8,7 +8,7 @@ from tonguescope.reading import Reading
 from tonguescope.result import Mark
 from tonguescope.tongue.crop import CROP_SIZE
 from tonguescope.tongue.grading import Grader
-from tonguescope.tongue.marking import expected_count, mark, mark_lines, strongest
+from tonguescope.tongue.marking import expected_count, how_many, mark, mark_lines
 from tonguescope.tongue.surface import Surface
 
 # A line is traced where its chance passes this, or half the best chance if that is less.
@@ -17,9 +17,10 @@ SURE_ABOVE = 0.75
 
 
 def find_fissures(surface: Surface) -> list[Mark]:
-    chance = cv2.resize(surface.view.chance("fissure"), (CROP_SIZE, CROP_SIZE))
+    chance = cv2.resize(surface.view.chances["fissure"], (CROP_SIZE, CROP_SIZE))
     lines = mark_lines(surface, "fissure", chance, min(TRACE_ABOVE, 0.5 * chance.max()))
-    return strongest(lines, expected_count(surface, "fissure_count"), SURE_ABOVE)
+    count = how_many([line.score for line in lines], expected_count(surface, "fissure_count"), SURE_ABOVE)
+    return sorted(lines, key=lambda line: -line.score)[:count]
 
 
 def mark_area(surface: Surface, fissures: list[Mark]) -> Mark:

@@ -18,7 +18,7 @@ from tonguescope.tongue.surface import Surface
 def features_of(surface: Surface) -> dict[str, float]:
     """The network's scores, the extent of its marks, and colours in stops, which a lamp only shifts."""
     features = dict(surface.view.scores)
-    features |= {f"{kind}_extent": float(surface.view.chance(kind).sum()) ** 0.5 for kind in ("fissure", "tooth_mark")}
+    features |= {f"{kind}_extent": float(surface.view.chances[kind].sum()) ** 0.5 for kind in ("fissure", "tooth_mark")}
     for part, lab in (("body", surface.body_lab), ("coating", surface.coating_lab)):
         red, green, blue = np.log2(lab_to_linear(lab).clip(1e-3)).tolist()
         features |= {f"{part}_level": green, f"{part}_red": red - green, f"{part}_blue": blue - green}

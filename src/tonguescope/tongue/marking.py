@@ -1,5 +1,7 @@
 """From patches on the grid to marks in the photo."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -78,10 +80,9 @@ def expected_count(surface: Surface, amount: str) -> int:
     return max(1, round(max(surface.view.scores[amount], 0) ** 2))
 
 
-def strongest(marks: list[Mark], expected: int, sure_above: float) -> list[Mark]:
-    """Every sure mark, and the best of the rest up to the expected number."""
-    ranked = sorted(marks, key=lambda found: -found.score)
-    return [found for rank, found in enumerate(ranked) if rank < expected or found.score > sure_above]
+def how_many(scores: Sequence[float], expected: int, sure_above: float) -> int:
+    """Every sure mark counts, and the best of the rest up to the expected number."""
+    return max(expected, sum(score > sure_above for score in scores))
 
 
 def mark_lines(surface: Surface, kind: str, strength: Floats, level: float) -> list[Mark]:

@@ -11,7 +11,7 @@ LEAST_CHANCE = 0.5
 
 def read_peeling(grader: Grader) -> Reading:
     surface = grader.surface
-    chance = surface.view.chance("peeled")
+    chance = surface.view.chances["peeled"]
     area = chance > LEAST_CHANCE
     coverage = share_of(area, surface.view.mask)
     finding = measured(("none", "mild", "moderate"), coverage, CUTOFFS, NOISE)

@@ -7,7 +7,7 @@ from tonguescope.geometry import contours_of
 from tonguescope.reading import Reading
 from tonguescope.result import Mark
 from tonguescope.tongue.grading import Grader
-from tonguescope.tongue.marking import edge_of, expected_count, mark, peaks, strongest
+from tonguescope.tongue.marking import edge_of, expected_count, how_many, mark, peaks
 from tonguescope.tongue.surface import Surface
 
 TOOTH_SPACING = 0.1  # tongue widths; teeth are no narrower
@@ -15,18 +15,20 @@ FAINTEST, SURE_ABOVE = 0.04, 0.7
 
 
 def find_tooth_marks(surface: Surface) -> list[Mark]:
-    chance = surface.view.chance("tooth_mark")
+    chance = surface.view.chances["tooth_mark"]
     # A clear mark's chance is flat on top; smoothing gives it one peak.
     smooth = cv2.GaussianBlur(chance, (7, 7), 1.8)
     spacing = TOOTH_SPACING * surface.view.width
     reach = round(0.65 * spacing)
+    places = peaks(smooth, min(FAINTEST, smooth.max()), spacing)
+    count = how_many([smooth[y, x] for x, y in places], expected_count(surface, "tooth_mark_count"), SURE_ABOVE)
     marks = []
-    for x, y in peaks(smooth, min(FAINTEST, smooth.max()), spacing)[:20]:
+    for x, y in places[:count]:
         left, top = max(x - reach, 0), max(y - reach, 0)
         near = chance[top : y + reach + 1, left : x + reach + 1]
         shape = contours_of(near >= 0.45 * near.max())[0] + (left, top)
         marks.append(mark(surface, "tooth_mark", edge_of(shape), smooth[y, x]))
-    return strongest(marks, expected_count(surface, "tooth_mark_count"), SURE_ABOVE)
+    return marks
 
 
 def hull_deficit(surface: Surface) -> float:

@@ -19,15 +19,16 @@ from tonguescope.geometry import (
     smooth_loop,
     transform,
 )
-from tonguescope.networks.layout import CROP_MAPS, CROP_STRIDE, SCORES
+from tonguescope.networks.layout import CROP_MAPS, CROP_STRIDE, SCORES, TINTS
 from tonguescope.networks.scene import Sighting
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import Photo
-from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize, refine_lean
+from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, level_skin, neutralize, refine_lean
 
 GRID = CROP_SIZE // CROP_STRIDE
 CROP_TO_GRID = resizing(1 / CROP_STRIDE, 1 / CROP_STRIDE)
 OUTLINE_POINTS = 200
+IS_COLOR = np.array(["_color:" in name or name in TINTS for name in SCORES])[:, None, None]
 # The network leaves a fine chequer on gentle slopes, which would fray these areas' edges.
 BROAD_MAPS = ("coating", "thick_coating", "yellow_coating", "peeled")
 # The network is trained on crops that are off by less than this share of their side.
@@ -62,8 +63,9 @@ class TongueView:
     def scores(self) -> dict[str, float]:
         return {name: float(cells.sum()) for name, cells in self.score_maps.items()}
 
-    def chance(self, name: str) -> Floats:
-        return np.asarray(sigmoid(self.logits[name]) * self.mask)
+    @cached_property
+    def chances(self) -> dict[str, Floats]:
+        return {name: sigmoid(plane) * self.mask for name, plane in self.logits.items()}
 
 
 def view_tongue(
@@ -79,15 +81,24 @@ def view_tongue(
     return view
 
 
+def look_twice(networks: Networks, neutral: Pixels) -> tuple[Floats, Floats]:
+    """The crop as it is, then mirrored and with the skin levelled around the outline that the first look gave.
+
+    The average is steadier than either. Colour comes from the second alone, so that skin tone cannot sway it.
+    """
+    maps, scores = (output[0] for output in networks.run("crop", neutral[None])[:2])
+    levelled = cv2.flip(level_skin(neutral, sigmoid(maps[CROP_MAPS.index("tongue")])), 1)
+    other_maps, other_scores = (output[0, ..., ::-1] for output in networks.run("crop", levelled[None])[:2])
+    return (maps + other_maps) / 2, np.where(IS_COLOR, other_scores, (scores + other_scores) / 2)
+
+
 def view_at(
     networks: Networks, photo: Photo, rough: Points, lean: float, correct: Callable[[Pixels], Pixels]
 ) -> TongueView:
     matrix = crop_matrix(rough, lean)
     crop = correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE)))
     neutral = neutralize(crop)
-    # Averaging with the mirror image steadies every output, and selfies get the same grades.
-    direct, mirrored = (networks.run("crop", picture[None])[:2] for picture in (neutral, cv2.flip(neutral, 1)))
-    maps, score_maps = ((one[0] + other[0, ..., ::-1]) / 2 for one, other in zip(direct, mirrored, strict=True))
+    maps, score_maps = look_twice(networks, neutral)
     logits = {
         name: blur(plane, 1.6) if name in BROAD_MAPS else plane for name, plane in zip(CROP_MAPS, maps, strict=True)
     }
