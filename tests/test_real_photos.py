@@ -102,3 +102,7 @@ def test_the_report_shows_a_face_only_on_request(study, neutral_faces):
     assert 'class="region"' not in render.report(photo, result)
     assert 'class="region"' in render.report(photo, result, face_photo=True)
     assert "<image" not in render.report(neutral_faces[0].path, study.result(neutral_faces[0]))
+
+
+def test_nostrils_in_a_close_up_are_not_a_face(study):
+    assert [e.path.name for e in study.tongues("lowerface", "closeup", "biohit") if study.result(e).face] == []

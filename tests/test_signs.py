@@ -127,3 +127,12 @@ def test_research_statistics_agree_with_the_plain_measurements(pixels):
     assert measured["body_lab_a_mean"] == pytest.approx(measured["body_lab_a"], abs=0.01)
     assert measured["body_hsv_v_mean"] == pytest.approx(1 - measured["body_cmyk_k_mean"], abs=0.001)
     assert measured["body_hsv_h_std"] < 5
+
+
+def test_the_mouths_shadow_is_not_a_black_coating(canvas):
+    shaded = canvas.pixels * np.clip(0.25 + 1.3 * canvas.along, 0.25, 1)[..., None]
+    assert values(tonguescope.analyze(shaded.astype(np.uint8)))["coating_color"] == "white"
+
+
+def test_gaps_between_highlights_are_not_spots():
+    assert analyze_phantom(wetness=1.3).measurements["spot_count"] == 0

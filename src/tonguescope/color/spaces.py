@@ -30,6 +30,8 @@ def from_linear(linear: ArrayLike) -> Floats:
 
 
 LINEAR_LEVELS = to_linear(np.arange(256)).astype(np.float32)
+# The offset keeps noise in the darkest levels from counting as whole stops.
+STOPS = np.log2(LINEAR_LEVELS + np.float32(0.01))
 
 
 def relight(pixels: Pixels, gains: ArrayLike) -> Pixels:

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Mask, Pixels
-from tonguescope.color.spaces import from_linear, to_linear
-from tonguescope.geometry import mean_within
+from tonguescope.color.spaces import STOPS, tint
 from tonguescope.tongue.anatomy import Anatomy
 
-GRAY_ABOVE, BLACK_ABOVE = 0.55, 0.75  # stops of red, in which body and pale coating are alike
+GRAY_ABOVE, BLACK_ABOVE = 0.48, 0.62  # stops of red, in which body and pale coating are alike
+CLEAR_OF_SHADOW = 0.35  # of the length
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,17 @@ class DarkCoating:
 
 
 def find_dark_coating(pixels: Pixels, anatomy: Anatomy) -> DarkCoating:
-    along, across = anatomy.along, abs(anatomy.across)
-    front = (anatomy.depth > 0.03) & (along > 0.25)
-    middle, rim = front & (across < 0.5) & (along < 0.7), front & ((across > 0.6) | (along > 0.8))
+    along, across, inside = anatomy.along, abs(anatomy.across), anatomy.depth > 0.04
+    sides = inside & (across > 0.55)
+    middle = inside & (across < 0.5) & (along > CLEAR_OF_SHADOW) & (along < 0.75) & sides.any(1)[:, None]
+    rim = inside & (along > CLEAR_OF_SHADOW) & ((across > 0.6) | (along > 0.8))
     if not middle.any() or not rim.any():
-        return DarkCoating(0, 0, np.zeros_like(front))
-    red = cv2.blur(pixels[..., 0], (5, 5))
-    darkest = middle & (red <= np.quantile(red[middle], 0.4))
-    dark, light = (to_linear(mean_within(pixels, area)) + 1e-3 for area in (darkest, rim))
-    step = np.log2(dark / light)
-    area = (red < from_linear(np.sqrt(dark[0] * light[0]))) & (anatomy.depth > 0.03) & (-step[0] > BLACK_ABOVE)
-    return DarkCoating(float(-step[0]), float(step[2] - step[1]), area)
+        return DarkCoating(0, 0, np.zeros_like(inside))
+    red = cv2.LUT(cv2.blur(pixels[..., 0], (5, 5)), STOPS)
+    # The mouth's shadow darkens the sides of a row as much as its middle, and coating does not.
+    beside = (red * sides).sum(1) / np.maximum(sides.sum(1), 1)
+    below = np.minimum(beside[:, None], red[rim].mean()) - red
+    darkest = middle & (below >= np.quantile(below[middle], 0.6))
+    darkness = float(below[darkest].mean())
+    area = inside & sides.any(1)[:, None] & (below > darkness / 2) & (darkness > BLACK_ABOVE)
+    return DarkCoating(darkness, float(tint(pixels, darkest)[1] - tint(pixels, rim)[1]), area)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Floats, Points
-from tonguescope.color.spaces import LINEAR_LEVELS
+from tonguescope.color.spaces import STOPS
 from tonguescope.geometry import blur, ramp
 from tonguescope.reading import Reading, measured
 from tonguescope.tongue.grading import Grader
@@ -16,16 +16,15 @@ from tonguescope.tongue.surface import Surface
 from tonguescope.tongue.view import GRID
 from tonguescope.vocabulary import FINDINGS
 
-STOPS = np.log2(LINEAR_LEVELS + np.float32(0.01))
 # Radii in grid cells (about 1% and 1.7% of the tongue's size), and depths in stops.
 SPOT_RADIUS, PETECHIA_RADIUS = 1.5, 2.3
-LEAST_SPOT, LEAST_PETECHIA = 0.3, 0.4
+LEAST_SPOT, LEAST_PETECHIA = 0.22, 0.33
 MOST_RED_LOST = 0.5  # of the green lost, for a spot
 SPOT_CUTOFFS = (8, 25)
 
 
 def hollows(stops: Floats, radius: float) -> Floats:
-    """How far each place lies below its surroundings in every direction, which a line or an edge does not."""
+    """How far each place lies below its surroundings in every direction, unlike a line or a gap in glare."""
     centre = blur(stops, 0.55 * radius)
     straight, slant = round(2 * radius), round(1.42 * radius)
     padded = cv2.copyMakeBorder(centre, straight, straight, straight, straight, cv2.BORDER_REPLICATE)
@@ -34,7 +33,7 @@ def hollows(stops: Floats, radius: float) -> Floats:
         return padded[straight + y : straight + y + GRID, straight + x : straight + x + GRID]
 
     ways = ((straight, 0), (0, straight), (slant, slant), (slant, -slant))
-    return np.asarray(np.minimum.reduce([(at(x, y) + at(-x, -y)) / 2 for x, y in ways]) - centre)
+    return np.asarray(np.minimum.reduce([at(way * x, way * y) for x, y in ways for way in (1, -1)]) - centre)
 
 
 def searchable(surface: Surface) -> Floats:

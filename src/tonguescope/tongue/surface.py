@@ -35,6 +35,7 @@ class Surface:
     lab: Floats
     highlights: Floats
     dark_coating: DarkCoating
+    shadow: Mask  # the mouth's, on the root
     clear: Mask  # the tongue without its rim, glare and shadow
     coated: Mask
     body: Mask  # clear and bare
@@ -42,7 +43,7 @@ class Surface:
 
     @cached_property
     def thick(self) -> Mask:
-        return np.asarray(self.coated & (self.view.logits["thick_coating"] > 0) | self.dark_coating.area)
+        return np.asarray(self.coated & ~self.shadow & (self.view.logits["thick_coating"] > 0) | self.dark_coating.area)
 
     @cached_property
     def surround(self) -> Mask:
@@ -85,6 +86,7 @@ def map_surface(view: TongueView) -> Surface:
         to_lab(pixels),
         highlights,
         dark,
+        shadow,
         clear,
         (coat > 0) & view.mask,
         body,

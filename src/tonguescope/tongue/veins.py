@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tonguescope.color.spaces import LINEAR_LEVELS
+from tonguescope.color.spaces import STOPS
 from tonguescope.geometry import blur
 from tonguescope.reading import Reading, measured
 from tonguescope.tongue.crop import CROP_SIZE
@@ -18,7 +18,7 @@ DISTENDED_ABOVE, NOISE = 0.06, 0.012
 
 
 def read_veins(surface: Surface) -> Reading:
-    stops = blur(cv2.LUT(surface.view.neutral, np.log2(LINEAR_LEVELS + np.float32(0.01))), 2)
+    stops = blur(cv2.LUT(surface.view.neutral, STOPS), 2)
     across = np.ones((1, int(WIDEST_VEIN * 2 * surface.view.width) | 1), np.uint8)
     # A vein is darker in red and bluer than what lies on either side; a fold is only darker.
     darker = cv2.morphologyEx(stops[..., 0], cv2.MORPH_BLACKHAT, across)

@@ -81,7 +81,7 @@ PROBLEMS = {
             "Hold still, and tap the tongue on the screen to focus.",
             "请保持不动，并在屏幕上点一下舌头来对焦。",
         ),
-        FINE_DETAIL | {"face_gloss"},
+        FINE_DETAIL | {"coating_thickness", "face_gloss"},
     ),
     "too_dark": ProblemTerm(
         Text("Too dark", "太暗"),
