@@ -23,7 +23,8 @@ class DarkCoating:
 def find_dark_coating(pixels: Pixels, anatomy: Anatomy) -> DarkCoating:
     along, across, inside = anatomy.along, abs(anatomy.across), anatomy.depth > 0.04
     sides = inside & (across > 0.55)
-    middle = inside & (across < 0.5) & (along > CLEAR_OF_SHADOW) & (along < 0.75) & sides.any(1)[:, None]
+    flanked = sides.any(1, keepdims=True)
+    middle = inside & (across < 0.5) & (along > CLEAR_OF_SHADOW) & (along < 0.75) & flanked
     rim = inside & (along > CLEAR_OF_SHADOW) & ((across > 0.6) | (along > 0.8))
     if not middle.any() or not rim.any():
         return DarkCoating(0, 0, np.zeros_like(inside))
@@ -33,5 +34,5 @@ def find_dark_coating(pixels: Pixels, anatomy: Anatomy) -> DarkCoating:
     below = np.minimum(beside[:, None], red[rim].mean()) - red
     darkest = middle & (below >= np.quantile(below[middle], 0.6))
     darkness = float(below[darkest].mean())
-    area = inside & sides.any(1)[:, None] & (below > darkness / 2) & (darkness > BLACK_ABOVE)
+    area = inside & flanked & (below > darkness / 2) & (darkness > BLACK_ABOVE)
     return DarkCoating(darkness, float(tint(pixels, darkest)[1] - tint(pixels, rim)[1]), area)
