@@ -1,17 +1,22 @@
 import base64
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from browsers import CHROMIUM, detail, frame_of, launch, write_video
+from fastapi.testclient import TestClient
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from servers import running
 from shots import encoded
 
+from tonguescope import Analyzer, Face, Finding, Quality, render
 from tonguescope.evaluation.colors import with_chart
 from tonguescope.phantom import Phantom
+from tonguescope.vocabulary import FINDINGS
+from tonguescope.web.app import create_app
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH, or in CHROMIUM")
 expect.set_options(timeout=20_000)
@@ -40,6 +45,10 @@ def page(browser, tmp_path):
         page.goto("/")
         yield page
         assert faults == []
+
+
+def sheets(page):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True)))
 
 
 def press(page, name):
@@ -93,7 +102,7 @@ def test_a_day_in_the_clinic(page, pixels, tmp_path):
     expect(report.locator("body")).to_contain_text(
         re.compile(f"{re.escape(NAME)}.*drink.*practitioner's own grade", re.S)
     )
-    assert len(re.findall(rb"/Type\s*/Page\b", report.pdf(prefer_css_page_size=True))) == 1
+    assert sheets(report) == 1
     report.close()
 
     page.get_by_role("link", name="New photo").click()
@@ -124,6 +133,21 @@ def test_a_day_in_the_clinic(page, pixels, tmp_path):
     page.get_by_role("link", name="Patients").click()
     page.get_by_role("button", name=NAME).click()
     expect(page.locator(".timeline li")).to_have_count(2)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("with_face", [False, True])
+def test_the_fullest_report_prints_on_one_sheet(with_face, language, browser, pixels, result):
+    terms = {name: term for name, term in FINDINGS.items() if with_face or term.part == "tongue"}
+    doubts = {name: tuple(term.values)[-1 if len(term.values) < 4 else -2 :] for name, term in terms.items()}
+    findings = {name: Finding(values[0], values, None, "measured") for name, values in doubts.items()}
+    del findings["underside_veins"]
+    face = Face(result.tongue.box, eyes_open=False, smiling=True) if with_face else None
+    fullest = replace(result, findings=findings, face=face, quality=Quality.of({"eyes_closed", "smiling"}))
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.set_content(render.report(pixels, fullest, language, subtitle="x" * 200))
+        assert sheets(page) == 1
 
 
 def tab_to(page, name):
@@ -199,3 +223,14 @@ def test_the_api_docs_work_offline(page, pixels):
     )
     page.get_by_role("button", name="Try it").first.click()
     expect(page.get_by_text("tooth_mark_count")).to_be_visible()
+
+
+def test_a_phone_sends_a_photo_from_its_page(browser, pixels, tmp_path):
+    computer = TestClient(create_app(tmp_path, Analyzer(), None, lambda: ["127.0.0.1"]), "http://localhost")
+    with browser.new_context() as context:
+        phone = context.new_page()
+        phone.goto(computer.post("/api/phone?lang=zh", json={}).json()["url"])
+        pick(phone, pixels, "input[capture]")
+        expect(phone.get_by_role("status")).to_contain_text("已发送")
+    assert computer.post("/api/phone/next").json()["visit"]
+    computer.delete("/api/phone")
