@@ -18,13 +18,13 @@ def frame_of(pixels):
 
 
 def write_video(path, pixels):
-    """At 30 frames a second: too dark for a second and a half, then usable, with one frame in three sharp."""
+    """At 30 frames a second: too dark for two and a half seconds, then usable, with one frame in three sharp."""
     frame = frame_of(pixels)
     dark, soft, sharp = (
         encoded(picture, "JPEG", quality=90)
         for picture in (relight(frame, 0.03), cv2.GaussianBlur(frame, (0, 0), 1.8), frame)
     )
-    path.write_bytes(dark * 45 + (soft * 2 + sharp) * 60)
+    path.write_bytes(dark * 75 + (soft * 2 + sharp) * 60)
 
 
 def launch(playwright, video):

@@ -129,7 +129,7 @@ def test_copies_of_one_photo_do_not_make_a_profile(pixels):
 
 def test_a_version_1_profile_still_opens_and_a_damaged_one_does_not():
     profile = Profile.load(Path(__file__).parent / "stored" / "profile-1.json")
-    assert profile.mapping.srgb([100, 100, 100]) == pytest.approx([138, 100, 100], abs=1)
+    assert profile.mapping.apply(np.full((1, 1, 3), 100, np.uint8))[0, 0] == pytest.approx([138, 100, 100], abs=1)
     damaged = profile.to_dict()
     damaged["mapping"]["gamma"] = float("nan")
     with pytest.raises(FormatError, match="damaged"):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tonguescope.arrays import Floats, Pixels
-from tonguescope.color.spaces import encode, from_linear, to_linear
+from tonguescope.color.spaces import encode, to_linear
 
 LUMA = np.array([0.299, 0.587, 0.114])
 Row = tuple[float, float, float]
@@ -52,9 +52,6 @@ class Mapping:
         return np.asarray(
             self._straighten(np.asarray(colors) @ saturation_matrix(self.saturation).T) @ np.array(self.matrix).T
         )
-
-    def srgb(self, colors: ArrayLike) -> Floats:
-        return from_linear(self.linear(colors))
 
     @cached_property
     def _levels(self) -> Floats:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tonguescope.networks.layout import FRAME_AREAS, FRAME_PRESENCE
+from tonguescope.networks.layout import FRAME_AREAS, FRAME_POSE, FRAME_PRESENCE
 from tonguescope.training.backbone import Pyramid, subpixel_head
 from tonguescope.training.loop import Batch, Schedule, area_loss
 
@@ -19,7 +19,7 @@ class FrameNetwork(nn.Module):
         super().__init__()
         self.pyramid = Pyramid((24, 32, 64, 128), pretrained)
         self.areas = subpixel_head(24, len(FRAME_AREAS))
-        self.pose = nn.Conv2d(64, 3, 1)
+        self.pose = nn.Conv2d(64, len(FRAME_POSE), 1)
         self.presence = nn.Linear(2 * (64 + 128), len(FRAME_PRESENCE))
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
