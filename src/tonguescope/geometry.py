@@ -43,6 +43,11 @@ def corners(size: Size) -> Points:
     return np.subtract([[0, 0], [width, 0], [width, height], [0, height]], 0.5)
 
 
+def ellipse(x: float, y: float, half_width: float, half_height: float, count: int) -> Points:
+    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    return np.stack([x + half_width * np.cos(angles), y + half_height * np.sin(angles)], 1)
+
+
 def warp(image: Pixels, matrix: Affine, size: Size, border: int = cv2.BORDER_CONSTANT) -> Pixels:
     """Resample without aliasing, reading only the part of the image that is needed."""
     halvings = max(0, math.floor(-math.log2(zoom_of(matrix)) + 0.3))

@@ -46,16 +46,14 @@ class Ledger:
 
     def earlier_copy(self, row: Row, name: str) -> str | None:
         """The first photo in the table with the very same bytes, unless this is it."""
-        if (
-            "sha256" not in row
-            or self._db.execute(
-                "INSERT OR IGNORE INTO firsts VALUES (?, ?)", (row["sha256"], json.dumps(name))
-            ).rowcount
-        ):
+        if "sha256" not in row:
             return None
-        return str(
-            json.loads(self._db.execute("SELECT name FROM firsts WHERE sha256 = ?", (row["sha256"],)).fetchone()[0])
-        )
+        # As JSON, because a file's name may not be valid Unicode.
+        first = self._db.execute("SELECT name FROM firsts WHERE sha256 = ?", (row["sha256"],)).fetchone()
+        if first:
+            return str(json.loads(first[0]))
+        self._db.execute("INSERT INTO firsts VALUES (?, ?)", (row["sha256"], json.dumps(name)))
+        return None
 
     def close(self) -> None:
         self._db.close()

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tonguescope.arrays import Affine, Floats, Mask, Pixels, Points
+from tonguescope.arrays import Affine, Floats, Mask, Pixels
 from tonguescope.color.spaces import to_lab
 from tonguescope.face.state import FaceState
-from tonguescope.geometry import contours_of, fill, mean_within, transform
+from tonguescope.geometry import contours_of, ellipse, fill, mean_within, transform
 from tonguescope.networks.scene import Sighting
 from tonguescope.photo import Photo
 from tonguescope.result import Polygon, polygon_of
@@ -61,11 +61,6 @@ class FaceView:
         }
 
 
-def ellipse(x: float, y: float, half_width: float, half_height: float) -> Points:
-    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    return np.stack([x + half_width * np.cos(angles), y + half_height * np.sin(angles)], 1)
-
-
 def view_face(photo: Photo, face: FaceState, tongue: Sighting | None, correct: Callable[[Pixels], Pixels]) -> FaceView:
     matrix, size = face.sighting.crop_matrix(SIDE), (SIDE, SIDE)
     pixels = photo.view(matrix, size)
@@ -77,8 +72,8 @@ def view_face(photo: Photo, face: FaceState, tongue: Sighting | None, correct: C
     def area(name: str) -> Mask:
         return free & (cv2.warpAffine(face.scene.areas[name] + 10, (matrix @ face.scene.to_photo)[:2], size) > 10)
 
-    def drawn(*shape: float) -> Mask:
-        return fill(transform(matrix @ face.sighting.from_chart, ellipse(*shape)), size)
+    def drawn(x: float, y: float, half_width: float, half_height: float) -> Mask:
+        return fill(transform(matrix @ face.sighting.from_chart, ellipse(x, y, half_width, half_height, 24)), size)
 
     zones = {name: drawn(*shape) for name, shape in LAYOUT.items()}
     skin = area("skin")

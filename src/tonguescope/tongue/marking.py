@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Floats, Mask, Points
-from tonguescope.geometry import contours_of, fill, inward_normals, resample, smooth_loop, transform
+from tonguescope.geometry import contours_of, ellipse, fill, inward_normals, resample, smooth_loop, transform
 from tonguescope.networks.layout import CROP_STRIDE
 from tonguescope.result import Mark, box_of, polygon_of
 from tonguescope.tongue.surface import Surface
@@ -43,8 +43,7 @@ def edge_of(contour: Points) -> Points:
 
 
 def circle(centre: Points, radius: float) -> Points:
-    angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-    return np.asarray(centre + radius * np.stack([np.cos(angles), np.sin(angles)], 1))
+    return ellipse(centre[0], centre[1], radius, radius, 12)
 
 
 def mark_patches(surface: Surface, kind: str, area: Mask, chance: Floats, least_share: float) -> list[Mark]:

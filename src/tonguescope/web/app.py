@@ -4,18 +4,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fastapi import Depends, FastAPI
-from fastapi.responses import FileResponse
+from fastapi.responses import HTMLResponse
 
 from tonguescope import Analyzer
 from tonguescope.records.clinic import Clinic
 from tonguescope.records.store import Store
-from tonguescope.web.base import STATIC, base_app
+from tonguescope.web.base import base_app, page
 from tonguescope.web.lock import Lock
 from tonguescope.web.patients import patient_routes
 from tonguescope.web.phone import local_addresses, phone_routes
 from tonguescope.web.public import public_routes
 from tonguescope.web.settings import setting_routes
 from tonguescope.web.visits import visit_routes
+
+APP_FRAME = '<header></header><div id="toast" role="status"></div>'
 
 
 def create_app(
@@ -24,7 +26,9 @@ def create_app(
     """`/v1` is the public API. `/api` is the page's own, and may change."""
     clinic = Clinic(Store(data / "records.sqlite"), analyzer)
     lock = Lock(data / "password.json")
-    app = base_app("index.html", token, description="Tongue and face inspection. These routes store nothing.")
+    app = base_app(
+        lambda: page("app", APP_FRAME), token, description="Tongue and face inspection. These routes store nothing."
+    )
     app.include_router(public_routes(analyzer))
     app.include_router(lock.routes(), prefix="/api", include_in_schema=False)
     for router in (
@@ -36,7 +40,7 @@ def create_app(
         app.include_router(router, prefix="/api", include_in_schema=False, dependencies=[Depends(lock.require)])
 
     @app.get("/docs", include_in_schema=False)
-    def docs() -> FileResponse:
-        return FileResponse(STATIC / "docs.html")
+    def docs() -> HTMLResponse:
+        return page("docs")
 
     return app

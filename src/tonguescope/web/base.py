@@ -4,12 +4,13 @@ import mimetypes
 import os
 import sqlite3
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import FastAPI, File, Request, UploadFile
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.formparsers import MultiPartParser
 
@@ -20,6 +21,19 @@ from tonguescope.web.guard import LARGEST_PHOTO, Guard
 from tonguescope.web.views import words
 
 STATIC = Path(__file__).parent / "static"
+SHELL = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>tonguescope</title>
+<link rel="icon" href="/static/icon.svg">
+<link rel="stylesheet" href="/static/app.css">
+<script type="module" src="/static/{script}.js"></script>
+</head>
+<body>{above}<main tabindex="-1"></main></body>
+</html>
+"""
 PhotoUpload = Annotated[UploadFile, File(description="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.")]
 # More photos at once than cores would only take more memory.
 working = threading.BoundedSemaphore(min(os.cpu_count() or 1, 4))
@@ -39,7 +53,12 @@ def explain(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": f"The records could not be reached, and nothing was changed: {error}."}, 503)
 
 
-def base_app(page: str, token: str | None, **settings: Any) -> FastAPI:
+def page(script: str, above: str = "") -> HTMLResponse:
+    """An empty page that a script in `static` fills. `above` is markup that stands before its main part."""
+    return HTMLResponse(SHELL.format(script=script, above=above))
+
+
+def base_app(home_page: Callable[[], HTMLResponse], token: str | None, **settings: Any) -> FastAPI:
     app = FastAPI(
         title="tonguescope",
         version=__version__,
@@ -55,8 +74,8 @@ def base_app(page: str, token: str | None, **settings: Any) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.get("/", include_in_schema=False)
-    def home() -> FileResponse:
-        return FileResponse(STATIC / page)
+    def home() -> HTMLResponse:
+        return home_page()
 
     @app.get("/words", include_in_schema=False)
     def vocabulary(lang: Language = "en") -> dict[str, Any]:

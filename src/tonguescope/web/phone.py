@@ -14,7 +14,7 @@ from fastapi import APIRouter, Body, FastAPI
 from tonguescope import TonguescopeError
 from tonguescope.records.clinic import Clinic
 from tonguescope.vocabulary import Language
-from tonguescope.web.base import PhotoUpload, base_app, working
+from tonguescope.web.base import PhotoUpload, base_app, page, working
 from tonguescope.web.listening import listen, server_for, url_of
 from tonguescope.web.views import View
 
@@ -31,7 +31,7 @@ def local_addresses() -> list[str]:
 
 
 def phone_app(token: str, receive: Callable[[bytes], None]) -> FastAPI:
-    app = base_app("phone.html", token, openapi_url=None)
+    app = base_app(lambda: page("phone"), token, openapi_url=None)
 
     @app.post("/photo", status_code=204)
     def upload(photo: PhotoUpload) -> None:
