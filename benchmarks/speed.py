@@ -27,9 +27,9 @@ from timing import Connection, medians
 import tonguescope
 from tonguescope import render
 from tonguescope.evaluation.colors import with_chart
-from tonguescope.evaluation.figures import table
 from tonguescope.phantom import Phantom
 from tonguescope.photo import jpeg_of
+from tonguescope.scoring.figures import table
 
 THREADS = min(os.cpu_count(), 4)
 # In a process of its own, so that torch's threads and memory stay out of the timings.

@@ -37,7 +37,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
         ("image,split\nimages/gone.jpg,test", "no file"),
         ("image,split\nimages/舌.jpg,test\nimages/舌.jpg,train", "both train and test"),
         ("image,split,Split\n", "two columns"),
-        ("photo,split\n", "no column called image"),
+        ("name,split\n", "no column called photo"),
     ],
 )
 def test_a_doubtful_table_is_refused_with_its_cause(text, reason, tmp_path):

@@ -1,16 +1,19 @@
 import numpy as np
+import onnxruntime
 import pytest
 
 torch = pytest.importorskip("torch")
 
 from tonguescope.networks.layout import FACE_SIZE  # noqa: E402
-from tonguescope.networks.sessions import Networks  # noqa: E402
+from tonguescope.networks.own import OwnCard, OwnGrade, OwnMark  # noqa: E402
+from tonguescope.networks.sessions import SHIPPED, Networks  # noqa: E402
 from tonguescope.training import crops, loop  # noqa: E402
 from tonguescope.training.crop_network import CropNetwork, crop_losses  # noqa: E402
 from tonguescope.training.data import read_examples  # noqa: E402
-from tonguescope.training.export import export  # noqa: E402
+from tonguescope.training.export import export, load_exported  # noqa: E402
 from tonguescope.training.face_network import FaceNetwork  # noqa: E402
 from tonguescope.training.frame_network import FrameNetwork, frame_losses  # noqa: E402
+from tonguescope.training.own.network import OwnNetwork  # noqa: E402
 from tonguescope.training.scenes import Scenes  # noqa: E402
 
 
@@ -44,14 +47,14 @@ def test_an_exported_network_answers_as_it_did_in_torch(tmp_path):
     pictures = np.random.default_rng(0).integers(0, 256, (3, FACE_SIZE, FACE_SIZE, 3), np.uint8)
     for name in ("frame.onnx", "crop.onnx", "card.json"):
         (tmp_path / name).touch()
-    export(network, pictures.shape, network.outputs, tmp_path / "face.onnx")
+    export(network, {"image": pictures}, network.outputs, tmp_path / "face.onnx")
     expected = network(torch.from_numpy(pictures))[0].detach().numpy()
-    assert Networks(tmp_path).run("face", pictures)[0] == pytest.approx(expected, abs=0.01)
+    assert Networks(tmp_path).run("face", image=pictures)[0] == pytest.approx(expected, abs=0.01)
 
 
 def test_the_parts_share_no_photo_and_no_person(data):
     parts = [
-        {(e.source, e["group"] or e["image"]) for e in read_examples(data, part)}
+        {(e.source, e["patient"] or e["photo"]) for e in read_examples(data, part)}
         for part in ("fit", "validation", "test")
     ]
     assert all(parts)
@@ -70,3 +73,20 @@ def test_the_frame_network_learns_from_scenes(data, tmp_path):
     feed = iter(batch * 15)
     loop.train(fresh(FrameNetwork), lambda _: next(feed), losses, loop.Schedule(15, 4, 5e-3), tmp_path / "frame.pt")
     assert totals[-1] < 0.8 * totals[0]
+
+
+def test_training_starts_from_exactly_the_shipped_weights(pixels):
+    crop = np.ascontiguousarray(pixels[None, ::2, ::2][:, :320, :320].repeat(2, 2)[:, :, :320])
+    network = fresh(CropNetwork)
+    load_exported(network, SHIPPED / "crop.onnx", torch.from_numpy(crop))
+    for ours, shipped in zip(network(torch.from_numpy(crop)), Networks().run("crop", image=crop), strict=True):
+        assert np.abs(ours.detach().numpy() - shipped).max() < 0.01
+
+
+@pytest.mark.parametrize("backbone", ["resnet18", "convnext_atto", "test_vit"])
+def test_any_backbone_can_be_exported_and_run(backbone, tmp_path):
+    network = OwnNetwork(OwnCard({"stage": OwnGrade(("1", "2"), 0)}, {"ulcer": OwnMark(0)}), backbone, pretrained=False)
+    inputs = {"image": np.zeros((1, 320, 320, 3), np.uint8), "color": np.zeros((1, 3), np.float32)}
+    export(network, inputs, network.outputs, tmp_path / "own.onnx")
+    shapes = [output.shape[1:] for output in onnxruntime.InferenceSession(tmp_path / "own.onnx").run(None, inputs)]
+    assert shapes == [(1, 160, 160), (2,), (1, 80, 80), (4, 80, 80)]

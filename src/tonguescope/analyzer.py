@@ -4,6 +4,7 @@ import copy
 import os
 
 from tonguescope._version import __version__
+from tonguescope.arrays import Floats
 from tonguescope.color.correction import CHART_IN_VIEW, Correction, choose_correction, from_profile
 from tonguescope.color.profile import Profile
 from tonguescope.face.regions import view_face
@@ -17,6 +18,8 @@ from tonguescope.reading import Reading, standing
 from tonguescope.result import Analysis, Color, Point, Polygon, Quality
 from tonguescope.tongue.grading import Grader
 from tonguescope.tongue.heat_maps import heat_maps as map_heat
+from tonguescope.tongue.own_signs import with_own_signs
+from tonguescope.tongue.own_view import view_with_own
 from tonguescope.tongue.research import research_measurements
 from tonguescope.tongue.signs import TONGUE_SIGNS, outline_tongue
 from tonguescope.tongue.surface import map_surface
@@ -98,7 +101,9 @@ class Analyzer:
         readings: list[Reading] = []
         tongue, outlined_face, heat = None, None, {}
         if scene.tongue:
-            surface = map_surface(view_tongue(self.networks, photo, scene.tongue, correction.apply))
+            own = None if underside else view_with_own(self.networks, photo, scene.tongue, correction.apply)
+            sighting = own.outlined(scene.tongue) if own and self.networks.own.outline else scene.tongue
+            surface = map_surface(view_tongue(self.networks, photo, sighting, correction.apply))
             tongue = outline_tongue(surface, photo.size, with_regions=not underside)
             grader = Grader(surface, self.networks.card, correction)
             readings += [read_veins(surface)] if underside else [read(grader) for read in TONGUE_SIGNS]
@@ -112,8 +117,8 @@ class Analyzer:
             readings += read_face(view, baseline, correction.color.is_calibrated)
 
         findings, marks, measurements = standing(readings, quality)
-        heat = {name: cells for name, cells in heat.items() if name in findings}
-        return Analysis(
+        heat = {name: cells for name, cells in heat.items() if name in findings.keys() - self.networks.own.grades}
+        result = Analysis(
             photo.size,
             quality,
             correction.color,
@@ -125,3 +130,13 @@ class Analyzer:
             heat,
             self.versions,
         )
+        if scene.tongue and self.networks.own.networks and not underside:
+            return with_own_signs(result, self.networks, own, surface)
+        return result
+
+    def embed(self, source: PhotoSource | Photo) -> Floats | None:
+        """What the crop network sees in the tongue, as 192 numbers. None if there is no tongue."""
+        photo = read_photo(source)
+        scene = locate(self.networks, photo)
+        correction = choose_correction(photo, scene, self.profile)
+        return view_tongue(self.networks, photo, scene.tongue, correction.apply).embedding if scene.tongue else None

@@ -11,3 +11,11 @@ class PhotoError(TonguescopeError):
 
 class FormatError(TonguescopeError):
     """A stored result, profile, model or label table cannot be read."""
+
+
+class LabelError(FormatError):
+    """Several faults at once, so that they can all be mended in one go."""
+
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__(" ".join(faults))
+        self.faults = faults

@@ -1,6 +1,7 @@
 """Affine maps, resampling and outlines."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -39,8 +40,13 @@ def transform(matrix: Affine, points: Points) -> Points:
 
 
 def corners(size: Size) -> Points:
-    width, height = size
-    return np.subtract([[0, 0], [width, 0], [width, height], [0, height]], 0.5)
+    return corners_of((0, 0, *size)) - 0.5
+
+
+def corners_of(box: Sequence[float]) -> Points:
+    """Of a box given as left, top, right, bottom."""
+    left, top, right, bottom = box
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
 
 
 def ellipse(x: float, y: float, half_width: float, half_height: float, count: int) -> Points:

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from tonguescope.errors import FormatError
+from tonguescope.errors import FormatError, TonguescopeError
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -22,12 +23,16 @@ def adapter(kind: type) -> "TypeAdapter[Any]":
     return TypeAdapter(kind)
 
 
+def unfinished_name(target: Path) -> Path:
+    """The same each time, so that what a killed run left is written over by the next."""
+    return target.with_name(f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]}.part")
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only once it is whole."""
     target = Path(path)
-    # The same name each time, so that what a killed run left is written over by the next.
-    unfinished = target.with_name(f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]}.part")
+    unfinished = unfinished_name(target)
     try:
         yield unfinished
         unfinished.replace(target)
@@ -36,6 +41,26 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         if unfinished.exists():
             unfinished.unlink()
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A folder to fill, which appears at `path` only once it is whole. People's work there is never written over."""
+    if path.exists() and (path.is_file() or any(path.iterdir())):
+        raise TonguescopeError(f"{path} exists already. Choose another --out, or remove it.")
+    target = path.absolute()
+    unfinished = unfinished_name(target)
+    try:
+        shutil.rmtree(unfinished, ignore_errors=True)
+        unfinished.mkdir(parents=True)
+        yield unfinished
+        if target.exists():
+            target.rmdir()
+        unfinished.rename(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:

@@ -1,84 +1,94 @@
 """Many photos in, one table out."""
 
-import multiprocessing
-import os
-import signal
-import threading
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import closing
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
 
-import cv2
-
-from tonguescope.batch.inputs import Job
-from tonguescope.batch.ledger import Ledger
-from tonguescope.batch.rows import Row, Settings, analyzer_for, make_row
-from tonguescope.errors import TonguescopeError
-from tonguescope.formats.tables import write_table
-
-QUEUED_PER_WORKER = 8
-
-
-def start_worker() -> None:
-    """A worker leaves Ctrl+C to its parent, and does not outlive it."""
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    cv2.setNumThreads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
+from tonguescope import Analyzer, TonguescopeError
+from tonguescope.batch.columns import result_columns
+from tonguescope.batch.corrections import Corrections
+from tonguescope.batch.inputs import Job, Sources
+from tonguescope.batch.ledger import Ledger, key_of, open_ledger
+from tonguescope.batch.page import write_page
+from tonguescope.batch.tally import Tally
+from tonguescope.batch.work import Outcome, Settings
+from tonguescope.batch.workers import Workers
+from tonguescope.formats.table_writers import WRITERS
+from tonguescope.stored import write_whole
 
 
 def run_batch(
-    jobs: Callable[[], Iterator[Job]], settings: Settings, workers: int, progress: Callable[[int, int], None]
-) -> Counter[str]:
-    """Writes `results.csv`, with a row for each job, and counts the rows by status. `jobs` lists them afresh."""
-    analyzer_for(settings.models, settings.profile)
-    own: dict[str, None] = {}
+    sources: Sources,
+    corrections: Corrections,
+    settings: Settings,
+    workers: Workers,
+    out: Path,
+    formats: Collection[str],
+    progress: Callable[[int, int], None],
+) -> Tally:
+    """Writes `results` in each format, with a row for each job, and `study.html`."""
+    analyzer = Analyzer(settings.models)
+    settings = replace(settings, versions=tuple(analyzer.versions.items()))
+    versions = {f"{name}_version": version for name, version in settings.versions}
+    ours = result_columns(analyzer.networks.own, corrections.kinds, settings.research)
+    listed: dict[str, None] = {}
     total = 0
-    for job in jobs():
-        own |= dict.fromkeys(job.columns)
+    for job in map(corrections.added_to, sources):
+        listed |= dict.fromkeys(job.columns)
         total += 1
     if not total:
         raise TonguescopeError("There are no photos there.")
-    # A list's own grade must not be mistaken for ours.
-    taken = set(settings.columns)
-    renamed = {name: f"listed_{name}" if name in taken else name for name in own}
+    corrections.check()
+    carried = {name: carried_name(name, ours, listed) for name in listed}
+    columns = {"photo": str, **dict.fromkeys(carried.values(), str), **ours}
     for folder in ("", *["masks"] * settings.masks, *["pictures"] * settings.pictures):
-        (settings.out / folder).mkdir(parents=True, exist_ok=True)
-    statuses: Counter[str] = Counter()
+        (out / folder).mkdir(parents=True, exist_ok=True)
 
-    def rows(ledger: Ledger) -> Iterator[Row]:
-        for job, row in finished(jobs(), settings, workers, ledger):
-            statuses[str(row["status"])] += 1
-            progress(statuses.total(), total)
-            carried = {renamed[name]: cell for name, cell in job.columns.items()}
-            yield {"photo": job.name, **carried, **row, "duplicate_of": ledger.earlier_copy(row, job.name)}
+    tally = Tally(analyzer.networks.own)
+    with open_ledger(out) as ledger:
+        with ExitStack() as stack:
+            writers = [stack.enter_context(WRITERS[kind](out / f"results.{kind}", columns)) for kind in formats]
+            for job, key, outcome in finished(map(corrections.added_to, sources), settings, workers, ledger, out):
+                row = {"photo": job.name, **outcome.row, **versions, "duplicate_of": ledger.enlist(key, job, outcome)}
+                tally.add(job, row)
+                row |= {carried[name]: cell for name, cell in job.columns.items()}
+                for write in writers:
+                    write(row)
+                progress(tally.statuses.total(), total)
+        ledger.finish()
+        write_page(out / "study.html", tally, ledger, analyzer.versions, settings.language)
+    return tally
 
-    with closing(Ledger(settings)) as ledger:
-        write_table(settings.out / "results.csv", ["photo", *renamed.values(), *settings.columns], rows(ledger))
-    return statuses
+
+def carried_name(name: str, ours: Collection[str], listed: Collection[str]) -> str:
+    """A list's own grade must not be mistaken for ours."""
+    carried = name
+    while carried in ours or (carried != name and carried in listed):
+        carried = f"listed_{carried}"
+    return carried
 
 
-def finished(jobs: Iterator[Job], settings: Settings, workers: int, ledger: Ledger) -> Iterator[tuple[Job, Row]]:
-    """Each job with its row, in order. Only those that the ledger lacks are worked on."""
-    queue: deque[tuple[Job, bytes, Future[Row] | Row]] = deque()
+def finished(
+    jobs: Iterable[Job], settings: Settings, workers: Workers, ledger: Ledger, out: Path
+) -> Iterator[tuple[Job, bytes, Outcome]]:
+    """Each job with its key and outcome, in order. Only those that the ledger lacks are worked on."""
+    queue: deque[tuple[Job, bytes, Outcome | Callable[[], Outcome]]] = deque()
 
-    def take() -> tuple[Job, Row]:
-        job, key, row = queue.popleft()
-        if isinstance(row, Future):
-            ledger.put(key, row := row.result())
-        return job, row
+    def take() -> tuple[Job, bytes, Outcome]:
+        job, key, outcome = queue.popleft()
+        if not isinstance(outcome, Outcome):
+            outcome = outcome()
+            for name, content in outcome.files.items():
+                write_whole(out / name, content)
+            ledger.put(key, outcome)
+        return job, key, outcome
 
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), start_worker) as pool:
-        for job in jobs:
-            key = ledger.key(job)
-            queue.append((job, key, ledger.done(key) or pool.submit(make_row, job, settings)))
-            if len(queue) > QUEUED_PER_WORKER * workers:
-                yield take()
-        while queue:
+    for job in jobs:
+        key = key_of(job, settings)
+        queue.append((job, key, ledger.done(key) or workers.submit(job, settings)))
+        if len(queue) > workers.queue_length:
             yield take()
+    while queue:
+        yield take()

@@ -1,64 +1,59 @@
 """The photos of a study: folders, single files, or a list with columns of its own."""
 
-import os
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from tonguescope.errors import TonguescopeError
-from tonguescope.formats.tables import read_table
-
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".hif", ".webp", ".avif", ".tif", ".tiff", ".bmp"}
-LIST_SUFFIXES = {".csv", ".tsv", ".txt"}
+from tonguescope.formats.annotation import Annotation
+from tonguescope.formats.files import file_name, files_under, find_file
+from tonguescope.formats.tables import TABLE_SUFFIXES, UTF8, read_table
 
 
 @dataclass(frozen=True)
 class Job:
+    """Its paths are absolute, since a cluster's workers start elsewhere."""
+
     name: str  # as the table shows it
     photo: Path
     mask: Path | None = None
     profile: Path | None = None
     columns: dict[str, str] = field(default_factory=dict)  # the list's own
+    correction: Annotation | None = None
+
+    @property
+    def stem(self) -> str:
+        """For its files. Photos in different folders often share a name, and a list may name one photo twice."""
+        listed = self.name, self.columns.get("mask", ""), self.columns.get("profile", "")
+        return f"{file_name(PurePosixPath(self.name).stem)}-{hashlib.sha256(ascii(listed).encode()).hexdigest()[:10]}"
 
 
-def refuse(error: OSError) -> None:
-    raise TonguescopeError(f"Cannot read {error.filename}: {error.strerror}.")
+@dataclass(frozen=True)
+class Sources:
+    """Lists its jobs afresh each time, so that they are never all in memory."""
 
+    paths: list[Path]
+    photos: Path | None = None  # where a list's files are, if not beside it
+    leave_out: Path | None = None
+    encoding: str = UTF8
 
-def photos_under(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
-    """In a fixed order. Hidden files, such as macOS's `._` companions, are not photos."""
-    for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name).resolve() != leave_out)
-        yield from (
-            Path(parent, name)
-            for name in sorted(files)
-            if name[0] != "." and Path(name).suffix.lower() in PHOTO_SUFFIXES
-        )
+    def __iter__(self) -> Iterator[Job]:
+        for source in self.paths:
+            if source.is_dir():
+                for photo in files_under(source, leave_out=self.leave_out and self.leave_out.resolve()):
+                    name = photo.relative_to(source) if len(self.paths) == 1 else photo
+                    yield Job(name.as_posix(), photo.absolute())
+            elif not source.exists():
+                raise TonguescopeError(f"There is no {source}.")
+            elif source.suffix.lower() in TABLE_SUFFIXES:
+                yield from self._listed(source)
+            else:
+                yield Job(source.as_posix(), source.absolute())
 
-
-def listed(table: Path, encoding: str) -> Iterator[Job]:
-    """Paths in a list are relative to it."""
-
-    def path_of(cell: str) -> Path | None:
-        return table.parent / cell.replace("\\", "/") if cell else None
-
-    for _, cells in read_table(table, "photo", encoding):
-        name = cells.pop("photo", "")
-        own = {column: cell for column, cell in cells.items() if column}
-        yield Job(
-            name, path_of(name) or table.parent, path_of(own.get("mask", "")), path_of(own.get("profile", "")), own
-        )
-
-
-def find_jobs(sources: list[Path], out: Path, encoding: str) -> Iterator[Job]:
-    for source in sources:
-        if source.is_dir():
-            base = source if len(sources) == 1 else None
-            for photo in photos_under(source, out.resolve()):
-                yield Job((photo.relative_to(base) if base else photo).as_posix(), photo)
-        elif not source.exists():
-            raise TonguescopeError(f"There is no {source}.")
-        elif source.suffix.lower() in LIST_SUFFIXES:
-            yield from listed(source, encoding)
-        else:
-            yield Job(source.as_posix(), source)
+    def _listed(self, table: Path) -> Iterator[Job]:
+        folders = [folder.absolute() for folder in (self.photos, table.parent) if folder]
+        for _, cells in read_table(table, self.encoding):
+            name = cells.pop("photo").replace("\\", "/")
+            mask, profile = (find_file(cells[key], *folders) if cells.get(key) else None for key in ("mask", "profile"))
+            yield Job(name, find_file(name, *folders), mask, profile, cells)

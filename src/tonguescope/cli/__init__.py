@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tonguescope import TonguescopeError, __version__
-from tonguescope.cli import models, photos, serving, study
+from tonguescope.cli import learning, photos, reference, serving, study
 from tonguescope.cli.terminal import ERROR, complain
 
 app = typer.Typer(
@@ -23,10 +23,11 @@ for command in (
     photos.demo,
     serving.serve,
     study.batch,
-    models.calibrate,
-    models.dictionary,
-    models.train,
-    models.evaluate,
+    study.export,
+    reference.calibrate,
+    reference.dictionary,
+    learning.train,
+    learning.evaluate,
 ):
     app.command()(command)
 

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from tonguescope import Analysis, Analyzer, Quality, TonguescopeError
+from tonguescope.cli.options import DeviceProfile, Lang, Models, Research, WholeFace
 from tonguescope.cli.outputs import free_stem, write_outputs
 from tonguescope.cli.terminal import ERROR, UNUSABLE, USABLE, complain, plain, show_analysis, show_quality
 from tonguescope.phantom import Phantom
@@ -17,12 +18,7 @@ from tonguescope.stored import write_whole
 from tonguescope.vocabulary.phrases import PHRASES
 
 Photos = Annotated[list[Path], typer.Argument(help="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.", readable=False)]
-Lang = Annotated[Literal["en", "zh"], typer.Option(case_sensitive=False, help="English or Chinese.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each photo.")]
-WholeFace = Annotated[bool, typer.Option("--whole-face", help="Also require a whole face, eyes open, not smiling.")]
-Research = Annotated[bool, typer.Option("--research", help="Add colour statistics and texture.")]
-Models = Annotated[Path | None, typer.Option(help="A model folder from `train`.")]
-DeviceProfile = Annotated[Path | None, typer.Option(help="A device profile from `calibrate`.")]
 
 DEMO = Phantom(width=520, coating=0.5, yellow_coating=0.25, fissures=(0.3, 0.16), tooth_marks=6, wetness=0.25, seed=4)
 

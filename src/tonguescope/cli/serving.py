@@ -10,7 +10,7 @@ from urllib.parse import quote
 import typer
 
 from tonguescope import Analyzer
-from tonguescope.cli.photos import DeviceProfile, Models
+from tonguescope.cli.options import DeviceProfile, Models
 
 DEFAULT_PORT = 8736
 

@@ -1,49 +1,77 @@
-"""The command that turns many photos into one table."""
+"""The commands that turn many photos into one table, and hand its outlines to a labelling tool."""
 
 import os
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
-from tonguescope import TonguescopeError
-from tonguescope.batch import run_batch
-from tonguescope.batch.inputs import find_jobs
-from tonguescope.batch.rows import Settings
-from tonguescope.cli.models import Encoding
-from tonguescope.cli.photos import DeviceProfile, Lang, Models, Research, WholeFace
-from tonguescope.cli.terminal import plain
+from tonguescope import Profile, TonguescopeError
+from tonguescope.cli.options import DeviceProfile, Encoding, Lang, Models, PhotoFolder, Research, WholeFace, needing
+from tonguescope.cli.terminal import plain, progress_bar
+from tonguescope.formats.tables import UTF8
+
+MOST_WORKERS = 61  # Windows allows no more
 
 
 def batch(
-    sources: Annotated[list[Path], typer.Argument(help="Folders, photos, or a CSV list with a `photo` column.")],
-    out: Annotated[Path, typer.Option(help="Where results.csv goes. Run again to resume.")],
+    sources: Annotated[
+        list[Path], typer.Argument(help="Folders, photos, or a CSV or XLSX list with a `photo` column.")
+    ],
+    out: Annotated[Path, typer.Option(help="Where results.csv and study.html go. Run again to resume.")],
+    xlsx: Annotated[bool, typer.Option("--xlsx", help="Also write results.xlsx.")] = False,
+    parquet: Annotated[bool, typer.Option("--parquet", help="Also write results.parquet.")] = False,
     masks: Annotated[bool, typer.Option("--masks", help="Also write each tongue's mask.")] = False,
     pictures: Annotated[bool, typer.Option("--pictures", help="Also write each marked picture.")] = False,
+    corrections: Annotated[Path | None, typer.Option(help="Outlines and marks as LabelMe, COCO or YOLO.")] = None,
     research: Research = False,
     whole_face: WholeFace = False,
     profile: DeviceProfile = None,
     models: Models = None,
-    workers: Annotated[int, typer.Option(min=1, max=61, show_default="all cores")] = min(os.cpu_count() or 1, 61),
-    encoding: Encoding = "utf-8-sig",
+    workers: Annotated[int | None, typer.Option(min=1, max=MOST_WORKERS, show_default="all cores")] = None,
+    scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address, to work on its cluster.")] = None,
+    photos: PhotoFolder = None,
+    encoding: Encoding = UTF8,
     lang: Lang = "en",
 ) -> None:
     """Analyse many photos into one table, with a row for each, usable or not."""
-    if any(source.resolve() in (out.resolve(), (out / "results.csv").resolve()) for source in sources):
+    # The commands for one photo need not pay for these imports.
+    from tonguescope.batch import run_batch
+    from tonguescope.batch.corrections import Corrections
+    from tonguescope.batch.inputs import Sources
+    from tonguescope.batch.work import Settings
+    from tonguescope.batch.workers import ClusterWorkers, LocalWorkers
+    from tonguescope.formats.exchange import read_annotations
+
+    formats = ["csv", *["xlsx"] * xlsx, *["parquet"] * parquet]
+    written = [out.resolve(), *((out / f"results.{kind}").resolve() for kind in formats)]
+    if any(source.resolve() in written for source in sources):
         raise TonguescopeError("--out must be a folder of its own, or the results would be taken for input.")
-    settings = Settings(out, models, profile, whole_face, research, masks, pictures, lang)
-    console = Console(stderr=True)
-    with Progress(
-        *Progress.get_default_columns(), MofNCompleteColumn(), console=console, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Analysing", total=None)
-        statuses = run_batch(
-            lambda: find_jobs(sources, out, encoding),
-            settings,
-            workers,
-            lambda done, total: bar.update(task, completed=done, total=total),
-        )
-    tally = f"{statuses['usable']} usable, {statuses['unusable']} unusable, {statuses['error']} unreadable"
-    print(f"{plain(str(out / 'results.csv'))}: {tally}.")
+    drawn = Corrections(read_annotations(corrections, photos, encoding) if corrections else [])
+    device = Profile.load(profile) if profile else None
+    settings = Settings(models and models.absolute(), device, whole_face, research, masks, pictures, lang)
+    shared = [str(path.absolute()) for path in (*sources, photos, models) if path and path.exists()]
+    count = workers or min(os.cpu_count() or 1, MOST_WORKERS)
+    with (
+        needing("study"),
+        closing(ClusterWorkers(scheduler, shared) if scheduler else LocalWorkers(count)) as pool,
+        progress_bar("Analysing") as progress,
+    ):
+        tally = run_batch(Sources(sources, photos, out, encoding), drawn, settings, pool, out, formats, progress)
+    counts = "{usable} usable, {unusable} unusable, {error} unreadable".format_map(tally.statuses)
+    print(f"{plain(str(out / 'results.csv'))}: {counts}. Open {plain(str(out / 'study.html'))} to look through them.")
+    if drawn.unmatched:
+        print(f"{len(drawn.unmatched)} corrections are for other photos, such as {plain(min(drawn.unmatched).name)}.")
+
+
+def export(
+    study: Annotated[Path, typer.Argument(help="A folder that `batch` wrote.")],
+    to: Annotated[Literal["labelme", "coco", "yolo", "yolo-seg"], typer.Option(case_sensitive=False)],
+    out: Annotated[Path, typer.Option(help="A new folder.")],
+    least_sure: Annotated[int | None, typer.Option(min=1, help="Only this many photos, least sure first.")] = None,
+) -> None:
+    """Write a study's outlines and marks for a labelling tool. `batch --corrections` and `train` read them back."""
+    from tonguescope.batch.export import export_study
+
+    print(f"Saved {export_study(study, to, out, least_sure)} photos with their labels in {plain(str(out))}.")

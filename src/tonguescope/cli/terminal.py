@@ -1,11 +1,14 @@
 """What the commands print."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tonguescope.errors import LabelError
 from tonguescope.render import wording
 from tonguescope.result import Analysis, Quality
 from tonguescope.vocabulary import Language
@@ -24,13 +27,30 @@ def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives what to call with the number done and the total."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    errors = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=errors, disable=not errors.is_terminal) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def show_markdown(text: str) -> None:
+    print("\n".join(map(plain, text.split("\n"))), flush=True)
+
+
 def complain(error: Exception) -> None:
     message = (
         f"Cannot write {error.filename}: {error.strerror}."
         if isinstance(error, OSError) and error.filename
         else str(error)
     )
-    print(plain(message), file=sys.stderr)
+    for line in error.faults if isinstance(error, LabelError) else [message]:
+        print(plain(line), file=sys.stderr)
 
 
 def show_quality(name: str, quality: Quality, language: Language) -> None:

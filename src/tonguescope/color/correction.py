@@ -40,7 +40,7 @@ class Correction:
 
 
 def choose_correction(
-    photo: Photo, scene: Scene, profile: Profile | None, white: Point | None, gray_world: bool
+    photo: Photo, scene: Scene, profile: Profile | None, white: Point | None = None, gray_world: bool = False
 ) -> Correction:
     """A chart in the photo, else the card that the user points to, else the profile, else grey world if asked."""
     chart = search_for_chart(photo, scene) if scene.presence["chart"] > CHART_HINT else None

@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import chain
 
-from tonguescope.evaluation.figures import rate, table
 from tonguescope.evaluation.study import CLINIC_SETS, TONGUE_SETS, Study
+from tonguescope.scoring.figures import rate, table
 from tonguescope.training.subjects import shrink
 
 

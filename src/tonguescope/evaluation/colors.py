@@ -12,11 +12,11 @@ from tonguescope.calibration import HARMLESS, profile_from_photos
 from tonguescope.color.profile import FEWEST_PHOTOS
 from tonguescope.color.reference import CHART_LAB
 from tonguescope.color.spaces import lab_to_srgb, relight
-from tonguescope.evaluation.figures import mean, mean_of_means, rate, table
 from tonguescope.evaluation.grades import RATED, Results, held, right, sizes
 from tonguescope.evaluation.study import TONGUE_SETS, Study, relit, value_of
 from tonguescope.geometry import blur, scale, shift, turn, warp
 from tonguescope.phantom.chart import draw_chart
+from tonguescope.scoring.figures import mean, mean_of_means, rate, table
 from tonguescope.training.cameras import REPORTED_CAMERAS
 from tonguescope.training.data import Example
 from tonguescope.training.heads import surface_of, to_true_color

@@ -8,9 +8,9 @@ import numpy as np
 from tonguescope import Analysis
 from tonguescope.arrays import Pixels
 from tonguescope.color.spaces import lab_to_srgb, to_lab
-from tonguescope.evaluation.figures import rate, table
 from tonguescope.evaluation.study import Study, value_of
 from tonguescope.geometry import blur
+from tonguescope.scoring.figures import rate, table
 from tonguescope.training.data import Example
 from tonguescope.training.face_mesh import eye_openness
 from tonguescope.training.subjects import face_subject
@@ -96,7 +96,7 @@ def evenness(study: Study) -> str:
 
 def complexions(study: Study) -> str:
     london = [e for e in study.examples("faces") if e["source"] == "london"]
-    pairs = [(e, other) for e in london for other in london if other["group"] == e["group"] and other is not e]
+    pairs = [(e, other) for e in london for other in london if other["patient"] == e["patient"] and other is not e]
 
     def against(photo: Pixels, baseline: Example) -> str:
         return value_of(study.analyzer.analyze(photo, baseline=study.result(baseline)), "complexion")

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import ConfusionMatrixDisplay, confusion_matrix, precision_recall_fscore_support
+from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from tonguescope.arrays import Floats, Pixels
 from tonguescope.evaluation.faces import CLEARLY_OPEN, openness
-from tonguescope.evaluation.figures import rate, table
 from tonguescope.evaluation.study import CLINIC_SETS, Study
+from tonguescope.render.plots import draw_confusion, panels, save
+from tonguescope.scoring.figures import rate, table
 from tonguescope.training.subjects import blend_tongue, face_subject, tongue_subject
 
 CLASSES = ("fine", "tongue not out", "eyes closed", "both", "no face")
@@ -40,16 +41,10 @@ def class_of(codes: list[str]) -> str:
 
 
 def plot(matrix: Floats, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure((6.4, 5.4), layout="constrained")
-    axes = figure.subplots()
-    ConfusionMatrixDisplay(matrix, display_labels=CLASSES).plot(
-        ax=axes, cmap="Greens", colorbar=False, xticks_rotation=20
-    )
-    axes.set_title("The photo check, on a composed set")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=120)
+    figure, (panel,) = panels(1)
+    draw_confusion(panel, matrix, list(CLASSES), list(CLASSES))
+    panel.set_title("The photo check, on a composed set")
+    save(figure, path)
 
 
 def five_classes(study: Study) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from tonguescope import Analysis
-from tonguescope.evaluation.figures import mean, mean_of_means, rate, table
 from tonguescope.evaluation.study import Study, relit, value_of
+from tonguescope.scoring.figures import mean, mean_of_means, rate, table
 from tonguescope.training.data import Example
 from tonguescope.training.labels import class_of, model_grade, rated_grade
 

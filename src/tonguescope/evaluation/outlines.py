@@ -4,9 +4,9 @@ import numpy as np
 
 from tonguescope import Analysis
 from tonguescope.arrays import Mask
-from tonguescope.evaluation.figures import mean, table
 from tonguescope.evaluation.study import TONGUE_SETS, Study
 from tonguescope.geometry import share_of
+from tonguescope.scoring.figures import mean, table
 
 
 def overlap(result: Analysis, truth: Mask) -> float:

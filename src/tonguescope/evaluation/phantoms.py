@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Mask
-from tonguescope.evaluation.figures import average_precision, match_boxes, mean, rate, table
 from tonguescope.evaluation.study import Study
 from tonguescope.geometry import share_of
 from tonguescope.phantom import Phantom
+from tonguescope.scoring.boxes import average_precision, match_boxes
+from tonguescope.scoring.figures import mean, rate, table
 
 # Training draws seeds from 0 up.
 SEEDS = {"validation": range(100_000, 100_080), "test": range(200_000, 200_200)}

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from tonguescope.arrays import Floats
-from tonguescope.evaluation.figures import rank_correlation, rate, table
 from tonguescope.evaluation.study import CLINIC_SETS, TONGUE_SETS, Study, value_of
+from tonguescope.scoring.figures import rank_correlation, rate, table
 from tonguescope.vocabulary import FINDINGS
 
 TONGUE_FINDINGS = [name for name, term in FINDINGS.items() if term.part == "tongue" and name != "underside_veins"]

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Pixels
-from tonguescope.evaluation.figures import table
 from tonguescope.evaluation.signs import TONGUE_FINDINGS
 from tonguescope.evaluation.study import TONGUE_SETS, Change, Study, value_of
 from tonguescope.geometry import corners, shift, transform, turn, warp
+from tonguescope.scoring.figures import table
 from tonguescope.training.augment import recompress
 from tonguescope.vocabulary.tracked import TRACKED
 

@@ -8,6 +8,7 @@ import numpy as np
 from tonguescope import Analysis, Analyzer
 from tonguescope.arrays import Pixels
 from tonguescope.color.spaces import relight
+from tonguescope.formats.tables import UTF8
 from tonguescope.training.augment import random_light
 from tonguescope.training.data import Example, Part, read_examples
 
@@ -22,7 +23,7 @@ def relit(pixels: Pixels, rng: np.random.Generator) -> Pixels:
 
 class Study:
     def __init__(
-        self, data: Path, analyzer: Analyzer, part: Part, plots: Path | None = None, encoding: str = "utf-8-sig"
+        self, data: Path, analyzer: Analyzer, part: Part, plots: Path | None = None, encoding: str = UTF8
     ) -> None:
         self.analyzer, self.part, self.plots = analyzer, part, plots
         self._examples = read_examples(data, "fit", "validation", "test", encoding=encoding)

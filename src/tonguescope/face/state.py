@@ -49,7 +49,7 @@ def see_face(networks: Networks, photo: Photo, scene: Scene) -> FaceState | None
         standardize(photo.view(matrix, (FACE_SIZE, FACE_SIZE), extend_edges=True))
         for matrix in feature_matrices(found[0])
     ]
-    logits = dict(zip(FACE_STATES, networks.run("face", np.stack(crops))[0].T, strict=True))
+    logits = dict(zip(FACE_STATES, networks.run("face", image=np.stack(crops))[0].T, strict=True))
     return FaceState(
         *found,
         eyes_open=bool(logits["closed"][:2].mean() < 0),

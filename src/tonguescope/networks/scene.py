@@ -89,7 +89,7 @@ def look(networks: Networks, photo: Photo, window: Points) -> Scene:
     pixels, matrix = photo.window(window, FRAME_SIZE)
     picture = np.zeros((1, FRAME_SIZE, FRAME_SIZE, 3), np.uint8)
     picture[0, : pixels.shape[0], : pixels.shape[1]] = pixels
-    areas, pose, presence = (output[0] for output in networks.run("frame", picture))
+    areas, pose, presence = (output[0] for output in networks.run("frame", image=picture))
     to_photo = np.linalg.inv(matrix)
     return Scene(
         dict(zip(FRAME_AREAS, areas, strict=True)),

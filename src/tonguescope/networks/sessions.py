@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 
 from tonguescope.arrays import Floats, Pixels
 from tonguescope.errors import FormatError
 from tonguescope.networks.card import CARD_FILE, Card
+from tonguescope.networks.own import OWN_FILE, OWN_NETWORK, OwnCard
 
 SHIPPED = Path(__file__).parent / "weights"
 NETWORKS = ("frame", "crop", "face")
@@ -29,12 +31,18 @@ class Networks:
         self._threads = threads or min(os.cpu_count() or 1, MOST_THREADS)
         self._sessions: dict[str, onnxruntime.InferenceSession] = {}
         self._loading = threading.Lock()
-        for file in self._files():
+        # A folder that lacks this card has no model of the user's own.
+        self.own = OwnCard.load(self.folder / OWN_FILE) if (self.folder / OWN_FILE).exists() else OwnCard()
+        for file in (*self._files(), *self._own_files()):
             if folder is not None and not file.is_file():
                 raise FormatError(f"{self.folder} is not a model folder: it has no {file.name}.")
 
     def _files(self) -> list[Path]:
         return [*(self.folder / f"{name}.onnx" for name in NETWORKS), self.folder / CARD_FILE]
+
+    def _own_files(self) -> list[Path]:
+        names = self.own.networks
+        return [*(self.folder / f"{name}.onnx" for name in names), self.folder / OWN_FILE] if names else []
 
     @cached_property
     def card(self) -> Card:
@@ -42,14 +50,22 @@ class Networks:
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        """The start of each file's SHA-256."""
-        return {file.stem: hashlib.sha256(file.read_bytes()).hexdigest()[:12] for file in self._files()}
+        """The start of each file's SHA-256. The files of a user's own model share one."""
+        groups = {file.stem: [file] for file in self._files()} | {OWN_NETWORK: self._own_files()}
+        return {
+            name: hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+            for name, files in groups.items()
+            if files
+        }
 
-    def run(self, name: str, pictures: Pixels) -> list[Floats]:
+    def run(self, name: str, **inputs: Pixels | Floats) -> list[Floats]:
         with self._loading:
             if name not in self._sessions:
                 self._sessions[name] = self._load(self.folder / f"{name}.onnx")
-        outputs: list[Floats] = self._sessions[name].run(None, {"image": pictures})
+        try:
+            outputs: list[Floats] = self._sessions[name].run(None, inputs)
+        except (InvalidArgument, ValueError) as error:
+            raise FormatError(f"The files in {self.folder} do not belong together.") from error
         return outputs
 
     def _load(self, file: Path) -> onnxruntime.InferenceSession:

@@ -39,6 +39,10 @@ class Photo:
         pixels = warp(self.decoding.pixels, matrix @ self.decoding.to_upright, size, border)
         return self.to_srgb(pixels) if self.to_srgb else pixels
 
+    def pixels(self) -> Pixels:
+        """The whole upright photo."""
+        return self.view(np.eye(3), self.size)
+
     def window(self, window: Points, side: int) -> tuple[Pixels, Affine]:
         """What lies between a top left and a bottom right, with its longer side at `side`; and the map to it."""
         extent = np.maximum(window[1] - window[0], 1)

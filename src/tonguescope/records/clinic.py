@@ -59,8 +59,12 @@ class Clinic:
     def review(self, visit_id: str, review: Review) -> Visit:
         with self._editing:
             visit = self.visit(visit_id)
+            for name, value in review.findings.items():
+                if value not in visit.values_of(name):
+                    raise TonguescopeError(f"{value!r} is not a value of {name!r}.")
             if review.outline != visit.review.outline:
-                visit = replace(visit, remeasured=self._analyze(visit, review.outline) if review.outline else None)
+                remeasured = self._analyze(visit, review.outline, self._baseline(visit)) if review.outline else None
+                visit = replace(visit, remeasured=remeasured)
             visit = replace(visit, review=review)
             if visit.patient:
                 self.store.update_visit(visit)
@@ -76,18 +80,16 @@ class Clinic:
                 raise TonguescopeError("This photo is already kept for another patient.")
             if visit.patient is None:
                 visit = replace(visit, patient=patient)
-                if self._baseline(visit):
-                    remeasured = self._analyze(visit, visit.review.outline) if visit.review.outline else None
-                    visit = replace(visit, machine=self._analyze(visit, None), remeasured=remeasured)
+                if baseline := self._baseline(visit):
+                    remeasured = self._analyze(visit, visit.review.outline, baseline) if visit.review.outline else None
+                    visit = replace(visit, machine=self._analyze(visit, None, baseline), remeasured=remeasured)
                 self.store.add_visit(visit, self.photo(visit.id))
                 del self._drafts[visit.id]
         return visit
 
-    def _analyze(self, visit: Visit, outline: Polygon | None) -> Analysis:
+    def _analyze(self, visit: Visit, outline: Polygon | None, baseline: Analysis | None) -> Analysis:
         analyzer = self._analyzer.with_profile(visit.profile)
-        return analyzer.analyze(
-            self.photo(visit.id), whole_face=visit.whole_face, outline=outline, baseline=self._baseline(visit)
-        )
+        return analyzer.analyze(self.photo(visit.id), whole_face=visit.whole_face, outline=outline, baseline=baseline)
 
     def _baseline(self, visit: Visit) -> Analysis | None:
         """The patient's first sound photo of the face; best, one whose colour compares with this one's."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tonguescope.formats.table_writers import inert
 from tonguescope.geometry import fill
 from tonguescope.photo import png_of
 from tonguescope.records.store import Store
@@ -18,9 +19,7 @@ COLUMNS = ("image", "mask", "split", "group", "outline_by", *FINDINGS, *(f"machi
 
 def export_labels(store: Store, path: Path) -> None:
     """A ZIP of every corrected visit. Names, numbers, notes and dates stay out of it."""
-    table = io.StringIO()
-    writer = csv.DictWriter(table, COLUMNS)
-    writer.writeheader()
+    rows = []
     with zipfile.ZipFile(path, "w") as archive:
         for visit in store.all_visits():
             review, machine = visit.review, visit.machine
@@ -31,5 +30,9 @@ def export_labels(store: Store, path: Path) -> None:
             if outline := review.outline or (machine.tongue and machine.tongue.outline):
                 row |= {"mask": f"masks/{visit.id}.png", "outline_by": "practitioner" if review.outline else "model"}
                 archive.writestr(f"{FOLDER}/{row['mask']}", png_of(fill(np.array(outline), machine.size)))
-            writer.writerow(row | {f"machine_{name}": finding.value for name, finding in machine.findings.items()})
-        archive.writestr(f"{FOLDER}/labels.csv", table.getvalue())
+            rows.append(row | {f"machine_{name}": finding.value for name, finding in machine.findings.items()})
+        # A clinic's own model adds findings.
+        columns = list(dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)]))
+        table = io.StringIO()
+        csv.writer(table).writerows(map(inert, cells) for cells in [columns, *(map(row.get, columns) for row in rows)])
+        archive.writestr(f"{FOLDER}/labels.csv", table.getvalue().encode("utf-8-sig"))

@@ -1,15 +1,16 @@
 """What a clinic keeps."""
 
 import uuid
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
 from tonguescope.color.profile import Profile
 from tonguescope.errors import TonguescopeError
+from tonguescope.reading import with_findings
 from tonguescope.result import Analysis, Finding, Polygon
 from tonguescope.stored import Stored
-from tonguescope.vocabulary import FINDINGS, MARKS
+from tonguescope.vocabulary import Text, finding_term
 
 Intake = Literal["food", "drink", "brushing"]
 MOST_OUTLINE_POINTS = 2000
@@ -52,9 +53,6 @@ class Review:
         self.note.encode()  # half a surrogate pair could not be stored
         if self.outline is not None and not 3 <= len(self.outline) <= MOST_OUTLINE_POINTS:
             raise ValueError(f"an outline has 3 to {MOST_OUTLINE_POINTS} points")
-        for name, value in self.findings.items():
-            if name not in FINDINGS or value not in FINDINGS[name].values:
-                raise ValueError(f"{value!r} is not a value of {name!r}")
 
 
 @dataclass(frozen=True)
@@ -78,15 +76,10 @@ class Visit(Stored):
     @property
     def final(self) -> Analysis:
         """With the practitioner's grades in place of the machine's, less any marks that they contradict."""
-        grades, result = self.review.findings, self.measured
-        findings = result.findings | {
-            name: Finding(value, (value,), None, "practitioner") for name, value in grades.items()
-        }
-        denied = {
-            kind for kind, term in MARKS.items() if term.finding in grades and grades[term.finding] not in term.values
-        }
-        return replace(
-            result,
-            findings={name: findings[name] for name in FINDINGS if name in findings},
-            marks=tuple(mark for mark in result.marks if mark.kind not in denied),
-        )
+        grades = {name: Finding(value, (value,), None, "practitioner") for name, value in self.review.findings.items()}
+        return with_findings(self.measured, grades)
+
+    def values_of(self, name: str) -> dict[str, Text]:
+        """What a practitioner may say of a finding. The machine's result holds the values of one of their own."""
+        found = (result.findings[name] for result in (self.machine, self.measured) if name in result.findings)
+        return finding_term(name, [value for finding in found for value in finding.probabilities or ()]).values

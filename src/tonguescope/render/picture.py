@@ -1,6 +1,7 @@
 """The annotated picture and the heat maps."""
 
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -9,13 +10,13 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from tonguescope.arrays import Pixels, Points
 from tonguescope.geometry import SUBPIXEL_BITS, corners
-from tonguescope.photo import Photo, PhotoSource, read_photo
+from tonguescope.photo import Photo, PhotoSource, jpeg_of, read_photo
 from tonguescope.render.framing import frame
 from tonguescope.result import Analysis, Polygon
-from tonguescope.vocabulary import MARKS, Language, Text
+from tonguescope.vocabulary import MARKS, Language, Text, mark_term
 from tonguescope.vocabulary.phrases import PHRASES
 
-SIDE = 900  # pixels
+SIDE, THUMBNAIL_SIDE, UNRECOGNIZABLE_SIDE = 900, 150, 12  # pixels
 OUTLINE_INK, REGION_INK = "#19e68c", "#ffffff"
 PAPER, TEXT_INK = "#20262b", "#f4f1ea"
 FONT = Path(__file__).parent / "assets" / "legend.otf"
@@ -34,16 +35,16 @@ def layers(result: Analysis, with_face: bool) -> list[tuple[str, Text, str, list
         ),
         ("outline", PHRASES["outline"], OUTLINE_INK, [result.tongue.outline] if result.tongue else []),
         *(
-            (kind, term.name, term.ink, [mark.shape for mark in result.marks if mark.kind == kind])
-            for kind, term in MARKS.items()
+            (kind, mark_term(kind).name, mark_term(kind).ink, [m.shape for m in result.marks if m.kind == kind])
+            for kind in dict.fromkeys([*MARKS, *(mark.kind for mark in result.marks)])
         ),
     ]
     return [layer for layer in found if layer[3]]
 
 
-def stroke(pixels: Pixels, shapes: list[Points], ink: str) -> None:
+def stroke(pixels: Pixels, shapes: list[Points], ink: str, width: int = 2) -> None:
     points = [(shape * 2**SUBPIXEL_BITS).round().astype(np.int32) for shape in shapes]
-    cv2.polylines(pixels, points, True, ImageColor.getrgb(ink), 2, cv2.LINE_AA, SUBPIXEL_BITS)
+    cv2.polylines(pixels, points, True, ImageColor.getrgb(ink), width, cv2.LINE_AA, SUBPIXEL_BITS)
 
 
 @cache
@@ -58,8 +59,19 @@ def annotate(source: PhotoSource | Photo, result: Analysis, language: Language =
     pixels, drawn = framed.pixels.copy(), layers(result, with_face=True)
     for _, _, ink, shapes in drawn:
         stroke(pixels, [framed.place(shape) for shape in shapes], ink)
-    legend = [(name[language], ink) for _, name, ink, _ in drawn]
+    # The font holds our own Chinese terms and no others, so a user's are given by number.
+    numbers = count(1)
+    legend = [(name[language] if key.isascii() else f"#{next(numbers)}", ink) for key, name, ink, _ in drawn]
     return with_legend(Image.fromarray(pixels), legend or [(PHRASES["no_tongue"][language], PAPER)])
+
+
+def thumbnail(photo: Photo, result: Analysis) -> bytes:
+    """A small JPEG of the mouth with its outline. With no tongue it is too coarse to show whose face it is."""
+    if not result.tongue:
+        return jpeg_of(photo.window(photo.whole, UNRECOGNIZABLE_SIDE)[0])
+    framed = frame(photo, result, THUMBNAIL_SIDE, with_face=False)
+    stroke(framed.pixels, [framed.place(result.tongue.outline)], OUTLINE_INK, 1)
+    return jpeg_of(framed.pixels, 70)
 
 
 def with_legend(picture: Image.Image, entries: list[tuple[str, str]]) -> Image.Image:

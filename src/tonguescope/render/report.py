@@ -1,34 +1,18 @@
 """The one-page report."""
 
-import base64
-from functools import cache
-
-import jinja2
-
 from tonguescope.arrays import Points
-from tonguescope.color.spaces import lab_to_srgb
 from tonguescope.face.regions import LAYOUT
 from tonguescope.photo import Photo, PhotoSource, jpeg_of, read_photo
 from tonguescope.render import wording
 from tonguescope.render.framing import frame
+from tonguescope.render.pages import data_url, ink_of, template
 from tonguescope.render.picture import layers
 from tonguescope.result import Analysis
-from tonguescope.vocabulary import FACE_REGIONS, FINDINGS, TONGUE_REGIONS, Language
+from tonguescope.vocabulary import FACE_REGIONS, TONGUE_REGIONS, Language, finding_term
 from tonguescope.vocabulary.phrases import PHRASES
 
 SIDE = 760  # pixels; 200 dpi at the printed size
 SWATCHES = {"body_color": "body", "coating_color": "coating", "lip_color": "lips", "complexion": "skin"}
-
-
-@cache
-def template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("tonguescope.render", "assets"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    return environment.get_template("report.html")
 
 
 def svg_points(points: Points) -> str:
@@ -37,7 +21,7 @@ def svg_points(points: Points) -> str:
 
 def swatch(result: Analysis, place: str) -> str | None:
     lab = result.lab(place)
-    return None if lab is None else "#" + lab_to_srgb(lab).round().astype("uint8").tobytes().hex()
+    return None if lab is None else ink_of(lab)
 
 
 def report(
@@ -58,10 +42,10 @@ def report(
             (key, name[language], ink, [svg_points(framed.place(shape)) for shape in shapes])
             for key, name, ink, shapes in layers(result, with_face)
         ]
-        url = "data:image/jpeg;base64," + base64.b64encode(jpeg_of(framed.pixels)).decode()
+        url = data_url(jpeg_of(framed.pixels))
         picture = {"url": url, "size": framed.pixels.shape[1::-1], "layers": drawn}
     rows = wording.finding_rows(result, language)
-    return template().render(
+    return template("report.html").render(
         language=language,
         words={key: text[language] for key, text in PHRASES.items()},
         subtitle=subtitle,
@@ -70,7 +54,7 @@ def report(
         description=wording.describe(result, language),
         problems=wording.problem_lines(result.quality.problems, language),
         color_note=wording.color_note(result.color, language),
-        parts={part: [row for row in rows if FINDINGS[row.key].part == part] for part in ("tongue", "face")},
+        parts={part: [row for row in rows if finding_term(row.key).part == part] for part in ("tongue", "face")},
         swatches={name: swatch(result, place) for name, place in SWATCHES.items()},
         regions=[(name[language], ink) for key, name in TONGUE_REGIONS.items() if (ink := swatch(result, key))],
         face_map=[(FACE_REGIONS[key][language], shape, swatch(result, key)) for key, shape in LAYOUT.items()]

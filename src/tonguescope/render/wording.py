@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from tonguescope.result import Analysis, Color, Finding, Problem
-from tonguescope.vocabulary import EVIDENCE, FINDINGS, PROBLEMS, TONGUE_REGIONS, Language, Text, customary
-from tonguescope.vocabulary.measurements import MEASUREMENTS
+from tonguescope.vocabulary import EVIDENCE, FINDINGS, PROBLEMS, TONGUE_REGIONS, Language, Text, customary, finding_term
+from tonguescope.vocabulary.measurements import MARKED, MEASUREMENTS
 from tonguescope.vocabulary.phrases import COLOR_METHODS, COMMA, OR, PHRASES
 from tonguescope.vocabulary.tradition import ORGANS, PATTERNS, RULES
 
@@ -13,7 +13,7 @@ NOTHING = Text("", "")
 
 
 def value_text(name: str, value: str) -> Text:
-    return FINDINGS[name].values[value]
+    return finding_term(name, [value]).values[value]
 
 
 def candidates_text(name: str, finding: Finding) -> Text:
@@ -95,8 +95,9 @@ class Row:
 def finding_rows(result: Analysis, language: Language) -> list[Row]:
     rows = []
     for name, finding in result.findings.items():
-        term = FINDINGS[name]
-        shown, number = MEASUREMENTS[term.measurement].shown_as, result.measurements.get(term.measurement)
+        term = finding_term(name, finding.candidates)
+        shown = MEASUREMENTS[term.measurement].shown_as if term.measurement in MEASUREMENTS else MARKED
+        number = result.measurements.get(term.measurement)
         measure = shown.format(value=number)[language] if shown and number is not None else ""
         seen, notable = (
             candidates_text(name, finding)[language],

@@ -1,9 +1,10 @@
 """Measured colour, for the whole tongue and region by region."""
 
-from tonguescope.color.spaces import delta_e
+from tonguescope.color.spaces import delta_e, to_lab
 from tonguescope.geometry import mean_within
 from tonguescope.reading import Reading, lab_measurements
 from tonguescope.tongue.grading import Grader
+from tonguescope.tongue.surface import halve
 
 # Midway between an ordinary tip (5.4 ΔE00 from the sides) and a red one (10.9), in published work.
 RED_TIP_ABOVE = 8.0
@@ -14,6 +15,8 @@ def read_regional_color(grader: Grader) -> Reading:
     areas = {name: area & surface.clear for name, area in surface.anatomy.regions.items()}
     colors = {name: mean_within(surface.lab, area) for name, area in areas.items() if area.any()}
     colors |= {"tongue": mean_within(surface.lab, surface.clear), "body": surface.body_lab}
+    if surface.surround.any():
+        colors["surround"] = mean_within(to_lab(halve(surface.view.crop)), surface.surround)
     if surface.coated.any():
         colors["coating"] = surface.coating_lab
     measurements = {key: value for name, lab in colors.items() for key, value in lab_measurements(name, lab).items()}

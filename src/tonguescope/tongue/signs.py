@@ -5,13 +5,15 @@ import math
 import cv2
 import numpy as np
 
-from tonguescope.geometry import Size, contours_of, transform
+from tonguescope.geometry import Size, contours_of, sigmoid, transform
+from tonguescope.reading import Reading
 from tonguescope.result import Polygon, Tongue, box_of, polygon_of
 from tonguescope.tongue.body_color import read_body_color
 from tonguescope.tongue.coating import read_coating
 from tonguescope.tongue.coating_color import read_coating_color
 from tonguescope.tongue.dots import read_petechiae, read_spots
 from tonguescope.tongue.fissures import read_fissures
+from tonguescope.tongue.grading import Grader
 from tonguescope.tongue.greasiness import read_greasiness
 from tonguescope.tongue.moisture import read_moisture
 from tonguescope.tongue.peeling import read_peeling
@@ -20,7 +22,16 @@ from tonguescope.tongue.shape import read_shape
 from tonguescope.tongue.surface import Surface
 from tonguescope.tongue.tooth_marks import read_tooth_marks
 
+
+def read_outline(grader: Grader) -> Reading:
+    view = grader.surface.view
+    chance = sigmoid(view.logits["tongue"])
+    sureness = np.minimum(chance, view.mask).sum() / np.maximum(chance, view.mask).sum()
+    return Reading(measurements={"outline_sureness": sureness})
+
+
 TONGUE_SIGNS = (
+    read_outline,
     read_regional_color,
     read_body_color,
     read_coating_color,

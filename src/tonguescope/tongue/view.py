@@ -46,6 +46,7 @@ class TongueView:
     outline: Points
     logits: dict[str, Floats]
     score_maps: dict[str, Floats]
+    embedding: Floats
 
     @cached_property
     def mask(self) -> Mask:
@@ -81,15 +82,25 @@ def view_tongue(
     return view
 
 
-def look_twice(networks: Networks, neutral: Pixels) -> tuple[Floats, Floats]:
+def look_twice(networks: Networks, neutral: Pixels) -> tuple[Floats, Floats, Floats]:
     """The crop as it is, then mirrored and with the skin levelled around the outline that the first look gave.
 
     The average is steadier than either. Colour comes from the second alone, so that skin tone cannot sway it.
     """
-    maps, scores = (output[0] for output in networks.run("crop", neutral[None])[:2])
+    maps, scores, embedding = (output[0] for output in networks.run("crop", image=neutral[None]))
     levelled = cv2.flip(level_skin(neutral, sigmoid(maps[CROP_MAPS.index("tongue")])), 1)
-    other_maps, other_scores = (output[0, ..., ::-1] for output in networks.run("crop", levelled[None])[:2])
-    return (maps + other_maps) / 2, np.where(IS_COLOR, other_scores, (scores + other_scores) / 2)
+    other_maps, other_scores = (output[0, ..., ::-1] for output in networks.run("crop", image=levelled[None])[:2])
+    return (maps + other_maps) / 2, np.where(IS_COLOR, other_scores, (scores + other_scores) / 2), embedding
+
+
+def trace_edge(logits: Floats) -> Points | None:
+    """The tongue's outline in the crop's pixels, from its map. None if the map shows no tongue."""
+    found = contours_of(cv2.resize(logits, (CROP_SIZE, CROP_SIZE)) > 0)
+    if not found or len(found[0]) <= CROP_SIZE / 2:
+        return None
+    edge = smooth_loop(resample(found[0], OUTLINE_POINTS), 0.5)
+    # A contour runs through the centres of the outermost pixels, half a pixel inside the true edge.
+    return np.asarray(edge - 0.4 * inward_normals(edge))
 
 
 def view_at(
@@ -98,15 +109,15 @@ def view_at(
     matrix = crop_matrix(rough, lean)
     crop = correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE)))
     neutral = neutralize(crop)
-    maps, score_maps = look_twice(networks, neutral)
+    maps, score_maps, embedding = look_twice(networks, neutral)
     logits = {
         name: blur(plane, 1.6) if name in BROAD_MAPS else plane for name, plane in zip(CROP_MAPS, maps, strict=True)
     }
-    found = contours_of(cv2.resize(logits["tongue"], (CROP_SIZE, CROP_SIZE)) > 0)
-    edge = found[0] if found and len(found[0]) > CROP_SIZE / 2 else transform(matrix, rough)
-    edge = smooth_loop(resample(edge, OUTLINE_POINTS), 0.5)
-    # A contour runs through the centres of the outermost pixels, half a pixel inside the true edge.
-    edge -= 0.4 * inward_normals(edge)
+    edge = trace_edge(logits["tongue"])
+    if edge is None:
+        edge = smooth_loop(resample(transform(matrix, rough), OUTLINE_POINTS), 0.5)
     to_photo = np.linalg.inv(CROP_TO_GRID @ matrix)
     outline = transform(CROP_TO_GRID, edge)
-    return TongueView(crop, neutral, to_photo, lean, outline, logits, dict(zip(SCORES, score_maps, strict=True)))
+    return TongueView(
+        crop, neutral, to_photo, lean, outline, logits, dict(zip(SCORES, score_maps, strict=True)), embedding
+    )

@@ -34,16 +34,17 @@ class CropNetwork(nn.Module):
 
     outputs = ("maps", "score_maps", "embedding")
 
-    def __init__(self, pretrained: bool = True) -> None:
+    def __init__(self, pretrained: bool = True, backbone: str | None = None) -> None:
         super().__init__()
-        self.pyramid = Pyramid(WIDTHS, pretrained)
+        self.pyramid = Pyramid(WIDTHS, pretrained, backbone)
         self.maps = subpixel_head(WIDTHS[0], len(CROP_MAPS))
         self.describe = conv_block(sum(WIDTHS), EMBEDDING)
         self.dropout = nn.Dropout2d(0.15)
         self.score = nn.Conv2d(EMBEDDING, len(SCORES), 1)
 
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        fine, middle, coarse, top = self.pyramid(image)
+    def read(self, decoded: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
+        """The maps, the features of each place, and each place's weight."""
+        fine, middle, coarse, top = decoded
         maps = self.maps(fine)
         levels = [
             functional.avg_pool2d(fine, 4),
@@ -54,7 +55,10 @@ class CropNetwork(nn.Module):
         features = self.describe(torch.cat(levels, 1))
         # The root lifts the weight of the edge, where tooth marks lie.
         weight = functional.avg_pool2d(maps[:, :1].detach().float().sigmoid(), 8).sqrt()
-        weight = weight / weight.sum((2, 3), keepdim=True)
+        return maps, features, weight / weight.sum((2, 3), keepdim=True)
+
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        maps, features, weight = self.read(self.pyramid(image))
         return maps, 3 * self.score(self.dropout(features)) * weight, (features * weight).sum((2, 3))
 
 

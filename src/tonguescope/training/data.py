@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from PIL import Image
 
 from tonguescope.arrays import Mask, Pixels, Points
 from tonguescope.errors import FormatError
-from tonguescope.formats.tables import read_table, tidy_name
+from tonguescope.formats.masks import read_mask
+from tonguescope.formats.tables import UTF8, read_table, tidy_name
 from tonguescope.networks.layout import GRADES
 from tonguescope.photo import read_photo
 from tonguescope.vocabulary import FINDINGS
@@ -62,22 +62,20 @@ class Example:
 
     @property
     def path(self) -> Path:
-        return self.folder / self["image"]
+        return self.folder / self["photo"]
 
     @property
     def part(self) -> Part:
         if self["split"] == "test":
             return "test"
-        group = zlib.crc32(f"{self.source}/{self['group'] or self['image']}".encode())
+        group = zlib.crc32(f"{self.source}/{self['patient'] or self['photo']}".encode())
         return "validation" if group % 100 < VALIDATION_PERCENT else "fit"
 
     def pixels(self) -> Pixels:
-        photo = read_photo(self.path)
-        return photo.view(np.eye(3), photo.size)
+        return read_photo(self.path).pixels()
 
     def mask(self) -> Mask:
-        with Image.open(self.folder / self["mask"]) as image:
-            return np.asarray(image.convert("L")) > 0
+        return read_mask(self.folder / self["mask"])
 
     def landmarks(self) -> Points:
         """MediaPipe Face Mesh's points, as fractions of the width and height."""
@@ -92,7 +90,7 @@ def read_landmarks(folder: Path) -> Points:
 
 def tidy(column: str, cell: str) -> str:
     """One spelling for each label. Raises ValueError for one that is not understood."""
-    if column in ("image", "mask"):
+    if column in ("photo", "mask"):
         return cell.replace("\\", "/")
     if column in NUMBERS and cell:
         cell = unicodedata.normalize("NFKC", cell)
@@ -111,7 +109,7 @@ def tidy(column: str, cell: str) -> str:
 def read_set(table: Path, encoding: str) -> list[Example]:
     examples = []
     splits: dict[str, str] = {}
-    for row, (line, cells) in enumerate(read_table(table, "image", encoding)):
+    for row, (line, cells) in enumerate(read_table(table, encoding)):
         tidied = {}
         for column, cell in ({"split": ""} | cells).items():
             try:
@@ -120,16 +118,16 @@ def read_set(table: Path, encoding: str) -> list[Example]:
                 allowed = ", ".join(sorted(VALUES[column])) if column in VALUES else f"0 to {NUMBERS[column]}"
                 raise FormatError(f"{table}, line {line}: {column} is {cell!r}; it can be {allowed}.") from error
         example = Example(table.parent, row, tidied)
-        for file in (example["image"], example["mask"] or example["image"]):
+        for file in (example["photo"], example["mask"] or example["photo"]):
             if not (table.parent / file).is_file():
                 raise FormatError(f"{table}, line {line}: there is no file {file!r}.")
-        if splits.setdefault(example["image"], example["split"]) != example["split"]:
-            raise FormatError(f"{table}, line {line}: {example['image']} is in both train and test.")
+        if splits.setdefault(example["photo"], example["split"]) != example["split"]:
+            raise FormatError(f"{table}, line {line}: {example['photo']} is in both train and test.")
         examples.append(example)
     return examples
 
 
-def read_examples(data: Path, *parts: Part, encoding: str = "utf-8-sig") -> list[Example]:
+def read_examples(data: Path, *parts: Part, encoding: str = UTF8) -> list[Example]:
     tables = sorted(data.glob("*/labels.csv"))
     if not tables:
         raise FormatError(f"{data} is not a data folder: none of its folders has a labels.csv.")

@@ -22,6 +22,7 @@ from tonguescope.networks.layout import GRADES, TINTS
 from tonguescope.networks.scene import Sighting
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import read_photo
+from tonguescope.scoring.grades import floor_for
 from tonguescope.tongue.grading import features_of
 from tonguescope.tongue.surface import Surface, map_surface
 from tonguescope.tongue.view import view_tongue
@@ -32,11 +33,9 @@ from tonguescope.training.labels import grade_of, rated_grade
 
 Features = list[dict[str, float]]
 
-COVERAGE = 0.9
 # Real cameras differ in more ways than the simulated ones do, so those are held to more.
 WARY_COVERAGE = 0.95
 FOLDS = 5
-MOST_FLOOR = 0.35  # a value this likely is never ruled out
 TINTS_SEEN = ("body_red", "body_blue", "coating_red", "coating_blue")
 COLORS_SEEN = (*TINTS_SEEN, "body_level", "coating_level")
 # Measured tints tell more than the network can, but move with the lamp. This much relit weight keeps them modest.
@@ -124,18 +123,12 @@ def fit_head(seen: Observations, grade: str, inputs: tuple[str, ...], mix: dict[
         )
 
     # The floors come from predictions for photos that each fold's head did not see.
-    true_chances = np.zeros((2, len(truth)))
+    chances = np.zeros((2, len(truth), len(GRADES[grade])))
     for rows, unseen in StratifiedKFold(FOLDS).split(usual, truth):
         head = fit(rows)
         for index, condition in enumerate((next(iter(mix)), "other_camera")):
-            chances = np.array([head.probabilities(seen.features[condition][row]) for row in unseen])
-            true_chances[index, unseen] = np.where(
-                chances.argmax(1) == truth[unseen], 1, chances[np.arange(len(unseen)), truth[unseen]]
-            )
-    floor, wary_floor = (
-        round(min(float(np.quantile(chances, 1 - coverage, method="lower")), MOST_FLOOR), 4)
-        for chances, coverage in zip(true_chances, (COVERAGE, WARY_COVERAGE), strict=True)
-    )
+            chances[index, unseen] = [head.probabilities(seen.features[condition][row]) for row in unseen]
+    floor, wary_floor = round(floor_for(chances[0], truth), 4), round(floor_for(chances[1], truth, WARY_COVERAGE), 4)
     return fit(np.arange(len(truth)), floor, min(floor, wary_floor))
 
 

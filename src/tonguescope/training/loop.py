@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,10 +17,14 @@ from tonguescope.arrays import Floats
 from tonguescope.stored import replacing
 
 Batch = dict[str, Tensor]
-Sampler = Callable[[np.random.Generator], dict[str, Floats]]
+Sample = dict[str, Floats]
+Sampler = Callable[[np.random.Generator], Sample]
 Losses = Callable[[tuple[Tensor, ...], Batch], dict[str, Tensor]]
+History = list[tuple[int, dict[str, float], dict[str, float]]]  # the step, the training losses and the held-out ones
 
+INPUTS = ("image", "color")  # the parts of a sample that a network is given
 CHECKPOINT_STEPS = 100
+WEIGHT_DECAY = 0.05
 log = logging.getLogger(__name__)
 
 
@@ -30,6 +34,7 @@ class Schedule:
     batch: int
     learning_rate: float
     seed: int = 0
+    pace: Callable[[str], float] = lambda _: 1.0  # the share of the rate at which each named weight learns
 
     def rate_at(self, step: int) -> float:
         warm_up = min(1, (step + 1) / min(100, self.steps))
@@ -47,55 +52,75 @@ def area_loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     return 3 * entropy + dice
 
 
-def train(network: nn.Module, sample: Sampler, losses: Losses, schedule: Schedule, checkpoint: Path) -> None:
+def optimizer_for(network: nn.Module, schedule: Schedule) -> torch.optim.AdamW:
+    groups: dict[tuple[float, float], list[Tensor]] = defaultdict(list)
+    for name, weights in network.named_parameters():
+        if weights.requires_grad:
+            groups[schedule.pace(name), WEIGHT_DECAY * (weights.ndim > 1)].append(weights)
+    return torch.optim.AdamW(
+        [{"params": weights, "pace": pace, "weight_decay": decay} for (pace, decay), weights in groups.items()],
+        fused=True,
+    )
+
+
+def losses_on(network: nn.Module, samples: Sequence[Sample], losses: Losses, device: torch.device) -> dict[str, Tensor]:
+    batch = {name: torch.from_numpy(np.stack([s[name] for s in samples])).to(device) for name in samples[0]}
+    # Without hardware for it, bfloat16 is slower than float32.
+    half = device.type == "cuda" or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    with torch.autocast(device.type, torch.bfloat16, half):
+        outputs = network(*(batch[name] for name in INPUTS if name in batch))
+    return losses(tuple(output.float() for output in outputs), batch)
+
+
+def means_of(parts: Sequence[dict[str, Tensor]]) -> dict[str, float]:
+    return {name: float(np.mean([part[name].item() for part in parts])) for name in (parts[0] if parts else ())}
+
+
+def train(
+    network: nn.Module,
+    sample: Sampler,
+    losses: Losses,
+    schedule: Schedule,
+    checkpoint: Path,
+    held_out: Sequence[Sample] = (),
+) -> History:
     """Each step has its own seed, so a resumed run ends exactly as an unbroken one does."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    weights = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    groups = [
-        {"params": [w for w in weights if w.ndim > 1], "weight_decay": 0.05},
-        {"params": [w for w in weights if w.ndim <= 1], "weight_decay": 0.0},
-    ]
-    optimizer = torch.optim.AdamW(groups, fused=True)
-    start = 0
+    optimizer = optimizer_for(network, schedule)
+    history: History = []
     if checkpoint.exists():
         saved = torch.load(checkpoint, device, weights_only=True)
         network.load_state_dict(saved["network"])
         optimizer.load_state_dict(saved["optimizer"])
-        start = saved["step"]
-    # Without hardware for it, bfloat16 is slower than float32.
-    half = device.type == "cuda" or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
-    recent: dict[str, list[float]] = defaultdict(list)
-    clock = time.perf_counter()
-    for step in range(start, schedule.steps):
-        rng = np.random.default_rng([schedule.seed, step])
+        history = saved["history"]
+    recent = []
+    clock, between = time.perf_counter(), min(CHECKPOINT_STEPS, math.ceil(schedule.steps / 10))
+    for step in range(history[-1][0] + 1 if history else 1, schedule.steps + 1):
+        rng = np.random.default_rng([schedule.seed, step - 1])
         torch.manual_seed(int(rng.integers(2**31)))
-        samples = [sample(rng) for _ in range(schedule.batch)]
-        batch = {name: torch.from_numpy(np.stack([s[name] for s in samples])).to(device) for name in samples[0]}
-        with torch.autocast(device.type, torch.bfloat16, half):
-            outputs = network(batch["image"])
-        parts = losses(tuple(output.float() for output in outputs), batch)
+        parts = losses_on(network, [sample(rng) for _ in range(schedule.batch)], losses, device)
         optimizer.zero_grad()
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(weights, 5.0, foreach=True)
+        nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
         for group in optimizer.param_groups:
-            group["lr"] = schedule.rate_at(step)
+            group["lr"] = schedule.rate_at(step - 1) * group["pace"]
         optimizer.step()
-        for name, value in parts.items():
-            recent[name].append(value.item())
-        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == schedule.steps:
-            with replacing(checkpoint) as unfinished:
-                torch.save(
-                    {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1}, unfinished
-                )
-            means = " ".join(f"{name} {np.mean(values):.3f}" for name, values in recent.items())
-            log.info(
-                "%s %d/%d, %.0f s: %s",
-                checkpoint.stem,
-                step + 1,
-                schedule.steps,
-                time.perf_counter() - clock,
-                means,
-            )
+        recent.append({name: value.detach() for name, value in parts.items()})
+        if step % between == 0 or step == schedule.steps:
+            with torch.no_grad():
+                batches = [
+                    held_out[start : start + schedule.batch] for start in range(0, len(held_out), schedule.batch)
+                ]
+                watched = means_of([losses_on(network.eval(), batch, losses, device) for batch in batches])
+            network.train()
+            history.append((step, means_of(recent), watched))
             recent.clear()
+            with replacing(checkpoint) as unfinished, unfinished.open("wb") as file:
+                torch.save(
+                    {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "history": history}, file
+                )
+            means = ", ".join(f"{name} {value:.3f}" for name, value in history[-1][1].items())
+            log.info("Step %d of %d, %.0f s: %s", step, schedule.steps, time.perf_counter() - clock, means)
     network.cpu().eval()
+    return history

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from tonguescope.errors import TonguescopeError
+from tonguescope.formats.tables import UTF8
 from tonguescope.networks.card import CARD_FILE
 from tonguescope.networks.layout import FACE_SIZE, FRAME_SIZE
 from tonguescope.networks.sessions import SHIPPED, Networks
@@ -15,6 +17,7 @@ from tonguescope.stored import write_whole
 from tonguescope.tongue.crop import CROP_SIZE
 from tonguescope.training import crop_network, face_network, frame_network
 from tonguescope.training.crops import Crops
+from tonguescope.training.curves import plot_losses
 from tonguescope.training.data import Example, Part, read_examples
 from tonguescope.training.export import export
 from tonguescope.training.heads import calibrate
@@ -60,7 +63,7 @@ RECIPES = {
 
 
 def train_models(
-    data: Path, out: Path, only: list[str], seed: int = 0, effort: float = 1.0, encoding: str = "utf-8-sig"
+    data: Path, out: Path, only: list[str], seed: int = 0, effort: float = 1.0, encoding: str = UTF8
 ) -> None:
     """Networks that are not in `only` are kept if `out` has them, and are otherwise the shipped ones."""
     if unknown := set(only) - RECIPES.keys():
@@ -77,8 +80,8 @@ def train_models(
             sample = recipe.sampler(examples, work)
             torch.manual_seed(seed)
             network = recipe.network(pretrained=not checkpoint.exists())
-            train(network, sample, recipe.losses, schedule, checkpoint)
-            export(network, recipe.shape, network.outputs, file)
+            plot_losses(train(network, sample, recipe.losses, schedule, checkpoint), out / f"{name}-loss.png")
+            export(network, {"image": np.zeros(recipe.shape, np.uint8)}, network.outputs, file)
         elif not file.exists():
             write_whole(file, (SHIPPED / file.name).read_bytes())
     if not (out / CARD_FILE).exists():

@@ -1,5 +1,6 @@
 """The findings, their values, and the marks and regions that place them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tonguescope.vocabulary.text import Text
@@ -162,6 +163,26 @@ MARKS = {
     "petechia": MarkTerm(Text("Petechia", "瘀点"), "petechiae", ("present",), "#3a0ca3"),
     "vein": MarkTerm(Text("Vein", "络脉"), "underside_veins", ("normal", "distended"), "#00d9ff"),
 }
+
+OWN_INKS = ("#ff4fd8", "#00b894", "#fff275", "#9d8cff", "#222222")
+
+
+def spelled(key: str) -> Text:
+    """A user's own term, which is the same in both languages."""
+    return Text(key.replace("_", " "), key.replace("_", " "))
+
+
+def finding_term(name: str, values: Iterable[str] = ()) -> FindingTerm:
+    """Ours, or a user's own with these values. None of their values is known to be remarkable."""
+    if name in FINDINGS:
+        return FINDINGS[name]
+    texts = {value: spelled(value) for value in values}
+    return FindingTerm(spelled(name[:1].upper() + name[1:]), texts, tuple(texts), f"{name}_count")
+
+
+def mark_term(kind: str) -> MarkTerm:
+    return MARKS.get(kind) or MarkTerm(spelled(kind), kind, (), OWN_INKS[sum(map(ord, kind)) % len(OWN_INKS)])
+
 
 # Left and right are the person's own.
 TONGUE_REGIONS = {

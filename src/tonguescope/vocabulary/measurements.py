@@ -21,6 +21,7 @@ def colors() -> dict[str, Measure]:
         "tongue": "the tongue, without its rim, glare and the mouth's shadow",
         "body": "the tongue where it is bare",
         "coating": "the tongue where it is coated",
+        "surround": "the lips and skin just around the tongue",
         **{name: f"the tongue's {term.en}" for name, term in TONGUE_REGIONS.items()},
         **{name: f"the face: {term.en}" for name, term in FACE_REGIONS.items()},
         "skin": "the forehead, nose and cheeks together",
@@ -42,6 +43,7 @@ MARKED = Text("{value:.0f} marked", "标出 {value:.0f} 处")
 INDEX = Text("index {value:.1f}", "指数 {value:.1f}")
 MEASUREMENTS = {
     **colors(),
+    "outline_sureness": Measure(SHARE, "The overlap of the outline with the network's soft map of the tongue."),
     "purpleness": Measure("stops", "The body's blue against green, beyond what its redness and the lamp explain."),
     "tip_redness": Measure("ΔE00", "The tip's difference from the edges; negative if the tip is the less red."),
     "red_tip": Measure("0 or 1", "Whether `tip_redness` is above 8."),

@@ -9,7 +9,7 @@ from tonguescope.records.types import Visit
 from tonguescope.render import wording
 from tonguescope.render.picture import layers
 from tonguescope.render.report import SWATCHES, swatch
-from tonguescope.vocabulary import FINDINGS, MARKS, PROBLEMS, Language
+from tonguescope.vocabulary import PROBLEMS, Language, mark_term
 from tonguescope.vocabulary.app import APP
 from tonguescope.vocabulary.phrases import PHRASES
 from tonguescope.vocabulary.tracked import TRACKED
@@ -32,7 +32,7 @@ def layer_views(result: Analysis, language: Language) -> list[View]:
             "name": name[language],
             "ink": ink,
             "shapes": shapes,
-            "finding": MARKS[key].finding if key in MARKS else None,
+            "finding": mark_term(key).finding if any(mark.kind == key for mark in result.marks) else None,
         }
         for key, name, ink, shapes in layers(result, with_face=True)
     ]
@@ -57,7 +57,7 @@ def visit_view(visit: Visit, language: Language) -> View:
         asdict(row)
         | {
             "machine": machine.get(row.key),
-            "values": {value: text[language] for value, text in FINDINGS[row.key].values.items()},
+            "values": {value: text[language] for value, text in visit.values_of(row.key).items()},
             "swatch": swatch(final, SWATCHES[row.key]) if row.key in SWATCHES else None,
         }
         for row in wording.finding_rows(final, language)

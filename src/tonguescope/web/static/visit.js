@@ -46,7 +46,7 @@ export async function visitScreen(_, id) {
 
   function showFigure() {
     const drawing = picture(visit, whole);
-    const apply = () => visit.layers.forEach(({ key }) => drawing.querySelector(`.${key}`).classList.toggle("off", hidden.has(key)));
+    const apply = () => visit.layers.forEach(({ key }) => drawing.querySelector(`.layer.${CSS.escape(key)}`).classList.toggle("off", hidden.has(key)));
     const toggle = (key) => (on) => {
       hidden[on ? "delete" : "add"](key);
       apply();

@@ -1,17 +1,21 @@
 """Figures with their 95% intervals, and tables of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from tonguescope.arrays import Floats
 
 Z = 1.96
+RESAMPLES = 400
 NO_DATA = "–"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
+    lines = [
+        "| " + " | ".join(" ".join(str(cell).replace("|", r"\|").split()) for cell in row) + " |"
+        for row in (header, *rows)
+    ]
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]]) + "\n"
 
 
@@ -50,27 +54,23 @@ def rank_correlation(first: Sequence[float], second: Sequence[float]) -> str:
     return f"{value:.2f} ({low:.2f}–{high:.2f}; {len(first)})"
 
 
-def box_overlaps(box: Sequence[float], others: Floats) -> Floats:
-    """Intersection over union, for boxes as left, top, right, bottom."""
-    shared = (np.minimum(box[2:], others[:, 2:]) - np.maximum(box[:2], others[:, :2])).clip(0).prod(1)
-    areas = (others[:, 2:] - others[:, :2]).prod(1) + (box[2] - box[0]) * (box[3] - box[1])
-    return np.asarray(shared / (areas - shared))
-
-
-def match_boxes(found: Sequence[Sequence[float]], truth: Floats) -> list[int | None]:
-    """For each found box, best score first: the true box that it claims at IoU 0.5, if any."""
-    free = np.ones(len(truth), bool)
-    claims: list[int | None] = []
-    for box in found:
-        overlaps = box_overlaps(box, truth.reshape(-1, 4)) * free
-        claims.append(int(overlaps.argmax()) if overlaps.max(initial=0) >= 0.5 else None)
-        if claims[-1] is not None:
-            free[claims[-1]] = False
-    return claims
-
-
-def average_precision(scored: Sequence[tuple[float, bool]], positives: int) -> float:
-    """COCO's, over 101 recalls, from each found box's score and whether it matched."""
-    hits = np.cumsum([hit for _, hit in sorted(scored, key=lambda pair: -pair[0])])
-    precision = np.maximum.accumulate((hits / np.arange(1, len(hits) + 1))[::-1])[::-1]
-    return float(np.append(precision, 0)[np.searchsorted(hits / max(positives, 1), np.linspace(0, 1, 101))].mean())
+def bootstrap(statistics: Callable[[Floats], Floats], groups: Sequence[object]) -> list[str]:
+    """Each statistic of the rows, with its interval. A group's rows are drawn together, as one patient's are alike."""
+    members: dict[object, list[int]] = {}
+    for row, group in enumerate(groups):
+        members.setdefault(group, []).append(row)
+    rows, rng = list(members.values()), np.random.default_rng(0)
+    with np.errstate(all="ignore"):
+        values = statistics(np.arange(len(groups)))
+        draws = np.array(
+            [
+                statistics(np.array([row for group in rng.integers(len(rows), size=len(rows)) for row in rows[group]]))
+                for _ in range(RESAMPLES)
+            ]
+        )
+    return [
+        "{:.3f} ({:.2f} to {:.2f})".format(value, *np.nanquantile(drawn, (0.025, 0.975)))
+        if np.isfinite(value)
+        else NO_DATA
+        for value, drawn in zip(values, draws.T, strict=True)
+    ]

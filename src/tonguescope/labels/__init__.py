@@ -1,0 +1,1 @@
+"""A user's own labels: read, checked, split by patient, and compared with a model's answers."""

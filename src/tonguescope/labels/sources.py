@@ -1,0 +1,171 @@
+"""From tables of grades, folders of masks and labelling tools' files to cases."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tonguescope.color.profile import Profile
+from tonguescope.errors import FormatError, LabelError, TonguescopeError
+from tonguescope.formats.exchange import read_annotations
+from tonguescope.formats.files import files_under, find_file, is_file
+from tonguescope.formats.tables import TABLE_SUFFIXES, UTF8, read_table, tidy_name
+from tonguescope.formats.terms import finding_named, value_named
+from tonguescope.labels.cases import Case, Labels
+from tonguescope.networks.layout import DARK_BODIES
+from tonguescope.vocabulary import FINDINGS
+
+BOOKKEEPING = {"photo", "patient", "rater", "device", "split", "mask", "profile"}
+SPLITS = {
+    "train": "train training 训练 训练集",
+    "validation": "validation val valid 验证 验证集",
+    "test": "test testing 测试 测试集",
+}
+SPLIT_OF = {"": ""} | {spelling: split for split, spellings in SPLITS.items() for spelling in spellings.split()}
+NOT_LABELLED = {"", "_", "/", "?", "—", "–", "na", "n/a", "#n/a", "nan", "null"}
+# Spellings of one value, in a finding that we do not have.
+SAME_VALUE = {"y": "yes", "true": "yes", "是": "yes", "n": "no", "false": "no", "否": "no"}
+MODEL_PREFIX = "model_"
+
+
+def heading_of(column: str) -> tuple[str, str]:
+    """The finding and the rater that a heading such as `fissures (Li)` names."""
+    named = re.fullmatch(r"(.+?)_?\((.+)\)", column)
+    return (finding_named(named[1]), named[2]) if named else (finding_named(column), "")
+
+
+def own_value(cell: str) -> str:
+    """A grade of 1 is also saved as 1.0, and a sign is part of its value."""
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    if re.fullmatch(r"[+-]?\d+([.,]\d+)?", cell):
+        return f"{float(cell.replace(',', '.')):g}"
+    return SAME_VALUE.get(tidy_name(cell), tidy_name(cell).replace("|", "/"))
+
+
+@dataclass
+class Reader:
+    wanted: list[str]
+    photos: Path | None
+    encoding: str
+    cases: dict[Path, Case] = field(default_factory=dict)
+    columns: dict[str, None] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+
+    def case(self, photo: Path, where: str) -> Case:
+        key = photo.resolve() if is_file(photo) else photo
+        return self.cases.setdefault(key, Case(photo, where))
+
+    def settle(self, case: Case, where: str, **facts: object) -> None:
+        """Rows and files may each tell part of what is known of a photo, but must not disagree."""
+        for name, value in facts.items():
+            if value and getattr(case, name) and getattr(case, name) != value:
+                self.faults.append(f"{where}: {case.photo.name} already has another {name}, from {case.where}.")
+            elif value:
+                setattr(case, name, value)
+
+    def read_rows(self, table: Path) -> None:
+        folders = [folder for folder in (self.photos, table.parent) if folder]
+        for line, cells in read_table(table, self.encoding):
+            where = f"{table}, line {line}"
+            if not cells["photo"] or tidy_name(cells.get("split", "")) not in SPLIT_OF:
+                self.faults.append(f"{where}: a row needs a photo, and its split is train, validation or test.")
+                continue
+            case = self.case(find_file(cells["photo"], *folders), where)
+            self.settle(
+                case,
+                where,
+                patient=tidy_name(cells.get("patient", "")),
+                device=tidy_name(cells.get("device", "")),
+                split=SPLIT_OF[tidy_name(cells.get("split", ""))],
+                mask=cells.get("mask") and find_file(cells["mask"], *folders),
+                profile=cells.get("profile") and Profile.load(find_file(cells["profile"], *folders)),
+            )
+            for column in (column for column in cells if column not in BOOKKEEPING):
+                finding, rater = heading_of(column)
+                self.columns[finding] = None
+                if finding in (self.wanted or FINDINGS):
+                    self.vote(
+                        case, finding, rater or tidy_name(cells.get("rater", "")) or str(table), cells[column], where
+                    )
+
+    def vote(self, case: Case, finding: str, rater: str, cell: str, where: str) -> None:
+        # A dash beside plus signs is a grade, and beside words it is a gap. `read_labels` tells which.
+        if tidy_name(cell) in NOT_LABELLED and (finding in FINDINGS or cell != "-"):
+            return
+        value = value_named(finding, cell) if finding in FINDINGS else "-" if cell == "-" else own_value(cell)
+        if value is None:
+            self.faults.append(
+                f"{where}: {finding} is {cell!r}; it can be {', '.join(FINDINGS[finding].values)}. "
+                "For a scale of your own, give the column another name."
+            )
+        elif case.votes.setdefault(finding, {}).setdefault(rater, value) != value:
+            self.faults.append(
+                f"{where}: {case.photo.name} has a second {finding}. Say whose each is, in a rater column."
+            )
+
+    def read_masks(self, folder: Path) -> None:
+        """Each mask has its photo's name, in `images` beside this folder."""
+        for mask in files_under(folder):
+            inner = mask.relative_to(folder).with_suffix("").as_posix()
+            photo = find_file(inner, self.photos or folder.absolute().parent / "images")
+            self.settle(self.case(photo, str(mask)), str(mask), mask=mask)
+
+    def read(self, source: Path) -> None:
+        if not source.exists():
+            raise TonguescopeError(f"There is no {source}.")
+        if source.is_file() and source.suffix.lower() in TABLE_SUFFIXES:
+            self.read_rows(source)
+        elif source.is_dir() and source.absolute().name.lower() == "masks":
+            self.read_masks(source)
+        else:
+            for annotation in read_annotations(source, self.photos, self.encoding):
+                self.settle(self.case(annotation.photo, str(source)), str(source), annotation=annotation)
+
+
+def settled_values(cases: list[Case], finding: str) -> tuple[str, ...]:
+    """The finding's values, in order, once the votes that depend on one another's spelling are made alike."""
+    used = {value for case in cases for value in case.votes.get(finding, {}).values()}
+    changes = dict.fromkeys(DARK_BODIES, "dark") if finding == "body_color" and "dark" in used else {}
+    changes |= {} if any("+" in value for value in used) else {"-": ""}
+    for case in cases:
+        votes = {rater: changes.get(value, value) for rater, value in case.votes.pop(finding, {}).items()}
+        case.votes[finding] = {rater: value for rater, value in votes.items() if value}
+    used = {changes.get(value, value) for value in used} - {""}
+    return tuple(
+        value
+        for value in ([*FINDINGS[finding].values, "dark"] if finding in FINDINGS else sorted(used))
+        if value in used
+    )
+
+
+def refuse(faults: list[str], most: int = 10) -> None:
+    if faults:
+        more = [f"And {len(faults) - most} more."] * (len(faults) > most)
+        raise LabelError([*faults[:most], *more])
+
+
+def read_labels(
+    sources: list[Path],
+    findings: list[str],
+    photos: Path | None = None,
+    encoding: str = UTF8,
+    profile: Profile | None = None,
+) -> Labels:
+    """`findings` names the columns to take. Without it, those that are findings of ours are taken."""
+    reader = Reader([finding_named(name) for name in findings], photos, encoding)
+    for source in sources:
+        reader.read(source)
+    refuse(reader.faults)
+    if missing := [name for name in reader.wanted if name not in reader.columns]:
+        raise FormatError(
+            f"No table has a column called {missing[0]}. There are: {', '.join(reader.columns) or 'none'}."
+        )
+    cases = [replace(case, profile=case.profile or profile) for case in reader.cases.values()]
+    taken = [name for name in reader.columns if name in (reader.wanted or FINDINGS)]
+    values = {name: found for name in taken if (found := settled_values(cases, name)) or reader.wanted}
+    labelled = [case for case in cases if case.mask or case.annotation or any(case.votes.values())]
+    unused = tuple(name for name in reader.columns if name not in taken)
+    if not labelled:
+        hint = f" To take a finding that we do not have, name its column with --finding: {', '.join(unused)}."
+        raise FormatError("No photo has a label." + hint * bool(unused))
+    return Labels(labelled, values, frozenset(name for name in values if name.startswith(MODEL_PREFIX)), unused)

@@ -1,0 +1,32 @@
+"""What the HTML pages share."""
+
+import base64
+from functools import cache
+from typing import TYPE_CHECKING
+
+from tonguescope.arrays import Floats
+from tonguescope.color.spaces import lab_to_srgb
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+@cache
+def template(name: str) -> "jinja2.Template":
+    import jinja2  # most commands write no page
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tonguescope.render", "assets"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    return environment.get_template(name)
+
+
+def data_url(jpeg: bytes) -> str:
+    return "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
+
+
+def ink_of(lab: Floats) -> str:
+    return "#" + lab_to_srgb(lab).round().astype("uint8").tobytes().hex()

@@ -1,0 +1,179 @@
+"""From checked labels to a model folder."""
+
+import logging
+import shutil
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from tonguescope.errors import TonguescopeError
+from tonguescope.labels.answers import Answer, all_boxes, answer, graded
+from tonguescope.labels.cases import Case, Labels
+from tonguescope.labels.scores import score_tables
+from tonguescope.labels.splits import fit_and_validation
+from tonguescope.networks.own import OWN_FILE, OwnCard, OwnGrade, OwnMark
+from tonguescope.networks.sessions import SHIPPED
+from tonguescope.scoring.boxes import average_precision, best_threshold
+from tonguescope.stored import new_folder
+from tonguescope.training.own.calibration import calibrated
+from tonguescope.vocabulary import FINDINGS, MARKS
+from tonguescope.vocabulary.problems import TONGUE
+
+FEWEST_OF_A_VALUE = 2
+MOST_VALUES = 20
+# Where the few held-out marks all scored well, other photos' marks may not.
+HIGHEST_LEAST_SCORE = 0.3
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Method:
+    quick: Literal["svm", "forest"] | None = None
+    backbone: str | None = None
+    effort: float = 1.0
+    seed: int = 0
+
+
+def plan(labels: Labels, cases: list[Case], method: Method) -> OwnCard:
+    """What there is to learn."""
+    for name, values in labels.values.items():
+        counts = Counter(vote for case in cases for vote in set(case.votes[name].values()))
+        if name in FINDINGS and name not in TONGUE - {"underside_veins"}:
+            raise TonguescopeError(
+                f"{name} is not seen on top of the tongue, so it cannot be learned. Choose with --finding."
+            )
+        if not 2 <= len(values) <= MOST_VALUES:
+            raise TonguescopeError(
+                f"{name} has {len(values)} values, and learning needs 2 to {MOST_VALUES}. Choose with --finding."
+            )
+        if counts[rarest := min(values, key=counts.__getitem__)] < FEWEST_OF_A_VALUE:
+            raise TonguescopeError(
+                f"{name} is {rarest!r} in only {counts[rarest]} of the photos to train on. "
+                "Mend it if it is a slip, or else merge it or leave it out."
+            )
+    if method.quick and not labels.values:
+        raise TonguescopeError("The quick route learns only grades, and there are none.")
+    indices = accumulate((1 if method.quick else len(values) for values in labels.values.values()), initial=0)
+    return OwnCard(
+        {
+            name: OwnGrade(values, index, "agreement" if name in labels.by_model else "rated")
+            for (name, values), index in zip(labels.values.items(), indices, strict=False)
+        },
+        {kind: OwnMark(index) for index, kind in enumerate(labels.kinds) if not method.quick},
+        not method.quick and any(case.has_outline for case in cases),
+        tuple(sorted({case.sha256 for case in cases})),
+    )
+
+
+def tuned(card: OwnCard, answers: list[Answer]) -> OwnCard:
+    """With the temperatures, floors and least scores that suit the network's answers on held-out photos."""
+    grades, marks = {}, dict(card.marks)
+    for name, grade in card.grades.items():
+        seen = graded(answers, name, grade.values)
+        given = seen.called < len(seen.values)
+        grades[name] = calibrated(grade, np.log(seen.chances[given] + 1e-6), seen.truth[given])
+    for kind, mark in card.marks.items():
+        found, drawn = all_boxes(answers, kind)
+        if found and drawn:
+            marks[kind] = replace(mark, least_score=min(best_threshold(found, drawn), HIGHEST_LEAST_SCORE))
+    return replace(card, grades=grades, marks=marks)
+
+
+def without_the_worse(card: OwnCard, own: list[Answer], shipped: list[Answer]) -> OwnCard:
+    """Where the shipped model already gives an answer, and a better one on the held-out photos, it stays."""
+
+    def accuracy(answers: list[Answer], name: str) -> float:
+        seen = graded(answers, name, card.grades[name].values)
+        return float(np.sum(seen.called == seen.truth))
+
+    def overlap(answers: list[Answer]) -> float:
+        return float(sum(answer.outline()[0] for answer in answers if answer.case.has_outline))
+
+    def precision(answers: list[Answer], kind: str) -> float:
+        return average_precision(*all_boxes(answers, kind))
+
+    def holds_up(ours: float, theirs: float) -> bool:
+        """With nothing held out to judge by, both score zero."""
+        return theirs >= ours and theirs > 0
+
+    grades = {
+        n: g for n, g in card.grades.items() if n not in FINDINGS or holds_up(accuracy(shipped, n), accuracy(own, n))
+    }
+    marks = {
+        k: m for k, m in card.marks.items() if k not in MARKS or holds_up(precision(shipped, k), precision(own, k))
+    }
+    return replace(card, grades=grades, marks=marks, outline=card.outline and holds_up(overlap(shipped), overlap(own)))
+
+
+def fit_quickly(card: OwnCard, answers: list[Answer], method: Method, folder: Path) -> OwnCard:
+    from tonguescope.training.own.quick import fit_quick
+
+    assert method.quick
+    return replace(
+        card,
+        grades={
+            name: fit_quick(answers, name, grade, method.quick, method.seed, folder)
+            for name, grade in card.grades.items()
+        },
+    )
+
+
+def train_own(labels: Labels, cases: list[Case], method: Method, out: Path) -> str:
+    """Writes a model folder from these cases, and gives its figures on the part of them that was held out."""
+    planned = plan(labels, cases, method)
+    fit, validation = fit_and_validation(cases, method.seed)
+    log.info("Training on %d photos, and holding out %d of other patients.", len(fit), len(validation))
+    checkpoint = None
+    with new_folder(out) as folder:
+        shutil.copytree(SHIPPED, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+
+        def answers_with(card: OwnCard) -> list[Answer]:
+            card.save(folder / OWN_FILE)
+            return answer(validation, folder)
+
+        shipped = answer(validation, None, research=bool(method.quick))
+        if method.quick:
+            measured = answer(fit, None, research=True)
+            trained = fit_quickly(planned, measured, method, folder)
+        else:
+            from tonguescope.training.own.fitting import fit_network
+
+            checkpoint = fit_network(
+                fit, validation, planned, method.backbone, method.effort, method.seed, folder, folder.parent
+            )
+            trained = tuned(planned, answers_with(planned))
+        own = answers_with(trained)
+        card = without_the_worse(trained, own, shipped)
+        if method.quick:
+            # It costs seconds, and with few labels every one counts.
+            card = fit_quickly(card, measured + shipped, method, folder)
+        card.save(folder / OWN_FILE)
+        for file in folder.glob("own*.onnx"):
+            if file.stem not in card.networks:
+                file.unlink()
+        learned = replace(
+            labels, cases=[replace(case, mask=None, annotation=None) for case in cases] if method.quick else cases
+        )
+        report = summary(learned, trained, card, {"yours": own, "shipped": shipped})
+        (folder / "validation.md").write_text(report, "utf-8")
+    if checkpoint:
+        checkpoint.unlink()
+    return report
+
+
+def summary(labels: Labels, trained: OwnCard, kept: OwnCard, parts: dict[str, list[Answer]]) -> str:
+    def contents(card: OwnCard) -> list[str]:
+        return [*["the outline"] * card.outline, *card.grades, *(f"{kind} marks" for kind in card.marks)]
+
+    dropped = [part for part in contents(trained) if part not in contents(kept)]
+    lines = [
+        "# On the held-out photos\n\nThey also tuned the model, so test it on others too.\n",
+        *score_tables(labels, parts, with_outline=trained.outline),
+        f"The model gives {', '.join(contents(kept)) or 'nothing of its own'}.",
+        *[f"Yours did not match the shipped model, which stays, for {', '.join(dropped)}."] * bool(dropped),
+    ]
+    return "\n".join(lines) + "\n"
