@@ -1,8 +1,8 @@
-"""Every speed goal, beside the published networks, in one run with the same threads.
+"""Every feature through every interface, beside the published networks, in one run with the same threads. Linux only.
 
-    python benchmarks/speed.py [PHOTO]
+    python benchmarks/speed.py [DATA]
 
-With no photo it times a phantom. Needs the `train` and `test` extras.
+With no data folder it times phantoms. Needs the `bench` extra, and takes about five minutes.
 """
 
 import io
@@ -10,124 +10,203 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-import cv2
 import numpy as np
 import onnxruntime
-import pillow_heif
 from PIL import Image
 from servers import running
+from speed_inputs import SIZES, framed, saved, scenes
 from timing import Connection, medians
 
 import tonguescope
 from tonguescope import render
-from tonguescope.evaluation.colors import with_chart
-from tonguescope.phantom import Phantom
-from tonguescope.photo import jpeg_of
+from tonguescope.networks.sessions import MOST_THREADS, SHIPPED
 from tonguescope.scoring.figures import table
 
-THREADS = min(os.cpu_count(), 4)
-# In a process of its own, so that torch's threads and memory stay out of the timings.
-EXPORT = """
-import sys, timm, torch
-for side in (224, 416):
-    network, image = timm.create_model("resnet34").eval(), torch.zeros(1, 3, side, side)
-    torch.onnx.export(network, (image,), f"{sys.argv[1]}/{side}.onnx", input_names=["image"], dynamo=False)
-"""
+THREADS = min(os.cpu_count(), MOST_THREADS)
+IN_A_ROW = ("ResNet-34 224", "U-Net 512", "ResNet-34 416")
+BATCH_SECONDS = 3
+# Through a small process, since a child's peak memory starts from its parent's.
 COLD = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run([sys.executable, "-m", "tonguescope", "analyze", sys.argv[1]], capture_output=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+assert subprocess.run([sys.executable, "-m", "tonguescope", *sys.argv[1:]], capture_output=True).returncode < 2
+print(1000 * (time.perf_counter() - start), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
 
-def resnet(folder, side):
+@dataclass(frozen=True)
+class Feature:
+    scene: str
+    command: str = "analyze"
+    options: dict = field(default_factory=dict)
+    batch: tuple | None = ()  # its flags there; None if it has no such feature
+    draws: bool = False
+
+
+FEATURES = {
+    "`check`": Feature("close-up", "check", batch=None),
+    "`analyze`": Feature("close-up"),
+    "with a whole face": Feature("face", options={"whole_face": True}, batch=("--whole-face",)),
+    "with a chart": Feature("chart"),
+    "`research`, `heat_maps`": Feature(
+        "close-up", options={"research": True, "heat_maps": True}, batch=("--research",)
+    ),
+    "the underside": Feature("underside", options={"underside": True}, batch=None),
+    "with picture and report": Feature("close-up", batch=("--masks", "--pictures"), draws=True),
+}
+
+
+def network(folder, name):
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = THREADS
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(f"{folder}/{side}.onnx", options)
-    return partial(session.run, None, {"image": np.random.default_rng(0).random((1, 3, side, side), np.float32)})
-
-
-def framed(pixels, width, height):
-    """The photo in a frame of this size, with a sensor's grain."""
-    zoom = height / max(pixels.shape[:2])
-    fitted = cv2.resize(pixels, None, fx=zoom, fy=zoom)
-    frame = np.pad(fitted, ((0, height - len(fitted)), (0, width - fitted.shape[1]), (0, 0)), "edge")
-    return cv2.add(frame, np.random.default_rng(0).integers(0, 7, frame.shape, np.uint8))
-
-
-def saved(pixels, kind):
-    buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, kind, quality=90 if kind == "JPEG" else 50)
-    return buffer.getvalue()
-
-
-def main(folder):
-    subprocess.run([sys.executable, "-W", "ignore", "-c", EXPORT, folder], check=True)
-    pillow_heif.register_heif_opener()
-    pixels = (
-        np.asarray(Image.open(sys.argv[1]).convert("RGB")) if sys.argv[1:] else Phantom.random(400_001).draw().pixels
+    session = onnxruntime.InferenceSession(folder / f"{name}.onnx", options, ["CPUExecutionProvider"])
+    return partial(
+        session.run, None, {"image": np.random.default_rng(0).integers(0, 255, session.get_inputs()[0].shape, np.uint8)}
     )
-    frame, small, large = framed(pixels, 640, 480), saved(framed(pixels, 1152, 864), "JPEG"), framed(pixels, 4000, 3000)
-    jpeg, heic, charted = (
-        saved(large, "JPEG"),
-        saved(large, "HEIF"),
-        jpeg_of(with_chart(pixels, np.random.default_rng(0))),
-    )
-    analyze, result = tonguescope.analyze, tonguescope.analyze(small)
-    with running(Path(folder) / "data") as (_, url):
-        http = Connection(url)
-        times = medians(
-            {
-                "ResNet-34, 224 px": resnet(folder, 224),
-                "ResNet-34, 416 px": resnet(folder, 416),
-                "decoding a 12 MP JPEG": lambda: Image.open(io.BytesIO(jpeg)).load(),
-                "`check`, 640×480": partial(tonguescope.check, frame),
-                "`check`, 640×480, `whole_face`": partial(tonguescope.check, frame, whole_face=True),
-                "`analyze`, 1 MP JPEG": partial(analyze, small),
-                "`analyze`, 12 MP JPEG": partial(analyze, jpeg),
-                "HTTP, 1 MP JPEG": partial(http.upload, "/v1/analyze", small),
-                "HTTP, 12 MP JPEG": partial(http.upload, "/v1/analyze", jpeg),
-                "`analyze` with a chart in view": partial(analyze, charted),
-                "`analyze`, `research`, `heat_maps`": partial(analyze, small, research=True, heat_maps=True),
-                "the report": partial(render.report, small, result),
-            }
+
+
+def on_each(work, photos):
+    return lambda: [work(photo) for photo in photos]
+
+
+def in_python(feature, content):
+    result = getattr(tonguescope, feature.command)(content, **feature.options)
+    if feature.draws:
+        render.annotate(content, result)
+        render.report(content, result)
+
+
+def over_http(http, feature, content):
+    status, _ = http.upload(f"/v1/{feature.command}?{'&'.join(f'{name}=true' for name in feature.options)}", content)
+    assert status == 200
+
+
+def cold(feature, content, folder):
+    """Milliseconds and megabytes."""
+    (path := folder / "photo").write_bytes(content)
+    flags = [f"--{name.replace('_', '-')}" for name in feature.options] + ["--out", folder / "out"] * feature.draws
+    runs = [
+        subprocess.check_output([sys.executable, "-c", COLD, feature.command, path, *flags]).split() for _ in range(3)
+    ]
+    return np.median(np.array(runs, float), 0)
+
+
+def in_batch(flags, photos, count, folder, workers=THREADS):
+    """Milliseconds a photo, start-up included."""
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        for number in range(count):
+            Path(scratch, f"{number}.jpg").write_bytes(photos[number % len(photos)])
+        command = ["batch", scratch, "--out", Path(scratch, "out"), "--workers", str(workers), *flags]
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "tonguescope", *command], check=True, capture_output=True)
+        return 1000 * (time.perf_counter() - start) / count
+
+
+def time_features(photos, folder):
+    """Each feature at each size: decoding alone, Python, HTTP, a cold command and its memory, and batch."""
+    rows = {}
+    with running(folder / "data") as (_, url):
+        for label, feature in FEATURES.items():
+            for size, contents in photos.get(feature.scene, {}).items():
+                works = {
+                    "decode": lambda content: Image.open(io.BytesIO(content)).load(),
+                    "Python": partial(in_python, feature),
+                }
+                works |= {} if feature.draws else {"HTTP": partial(over_http, Connection(url), feature)}
+                turns = {name: on_each(work, contents) for name, work in works.items()}
+                row = {name: ms / len(contents) for name, ms in medians(turns, 3, 2 if "12" in size else 4).items()}
+                row["command"], row["its MB"] = cold(feature, contents[0], folder)
+                if feature.batch is not None:
+                    row["batch"] = in_batch(
+                        feature.batch, contents, round(1000 * BATCH_SECONDS / row["Python"]), folder
+                    )
+                rows[label, size] = row
+    return rows
+
+
+def time_goals(pictures, photos, folder):
+    """What the goals compare, taking turns."""
+    frames, small, large = [framed(p, 640, 480) for p in pictures], photos["1 MP JPEG"], photos["12 MP JPEG"]
+    ours = {
+        "check": on_each(tonguescope.check, frames),
+        "small": on_each(tonguescope.analyze, small),
+        "large": on_each(tonguescope.analyze, large),
+        "decode": on_each(lambda content: Image.open(io.BytesIO(content)).load(), large),
+    }
+    times = medians(ours | {name: network(folder, name) for name in IN_A_ROW}, 4, 3)
+    times |= {name: times[name] / len(pictures) for name in ours}
+    return times | {f"batch {workers}": in_batch((), small, 800, folder, workers) for workers in {1, THREADS}}
+
+
+def main(folder, data):
+    peers = [sys.executable, Path(__file__).with_name("peers.py"), folder, str(THREADS)]
+    sam = float(subprocess.check_output(peers))
+    pictures = scenes(data)
+    photos = {kind: {size: [saved(p, size) for p in shown] for size in SIZES} for kind, shown in pictures.items()}
+    times, rows = time_goals(pictures["close-up"], photos["close-up"], folder), time_features(photos, folder)
+
+    in_a_row, half = sum(times[name] for name in IN_A_ROW), times["ResNet-34 416"] / 2
+    worst = {
+        key: max(row[key] for (label, _), row in rows.items() if label == "`analyze`") for key in ("command", "its MB")
+    }
+    weights = sum(file.stat().st_size for file in SHIPPED.iterdir()) / 1e6
+    goals = [
+        ("`analyze`, 1 MP JPEG, ms", "half of ResNet-34 at 416 px", half, times["small"], max),
+        ("times faster than the three in a row", "", 30, in_a_row / times["small"], min),
+        ("`analyze`, 12 MP JPEG, ms", "that half, and one full decode", half + times["decode"], times["large"], max),
+        (
+            "`check`, a 640×480 frame, ms",
+            "a fifth of ResNet-34 at 224 px",
+            times["ResNet-34 224"] / 5,
+            times["check"],
+            max,
+        ),
+        ("a cold `analyze`, slowest input, ms", "", 1000, worst["command"], max),
+        ("its memory, MB", "", 300, worst["its MB"], max),
+        (
+            f"`batch` on {THREADS} cores",
+            "times one worker's rate",
+            0.85 * THREADS,
+            times["batch 1"] / times[f"batch {THREADS}"],
+            min,
+        ),
+        ("shipped weights, MB", "", 20, weights, max),
+    ]
+    print(
+        table(
+            ("work", "set by", "goal", "got", ""),
+            [
+                (w, by, f"{g:.1f}", f"{got:.1f}", "met" if bound(g, got) == g else "missed")
+                for w, by, g, got, bound in goals
+            ],
         )
-    times |= medians(
-        {
-            "decoding a 12 MP HEIC": lambda: Image.open(io.BytesIO(heic)).load(),
-            "`analyze`, 12 MP HEIC": partial(analyze, heic),
-        },
-        1,
     )
-    goals = {
-        "`check`, 640×480": times["ResNet-34, 224 px"] / 5,
-        "`check`, 640×480, `whole_face`": times["ResNet-34, 224 px"] / 5,
-        "`analyze`, 1 MP JPEG": times["ResNet-34, 416 px"] / 2,
-        "`analyze`, 12 MP JPEG": times["ResNet-34, 416 px"] / 2 + times["decoding a 12 MP JPEG"],
-        "HTTP, 1 MP JPEG": 1.15 * times["`analyze`, 1 MP JPEG"],
-        "HTTP, 12 MP JPEG": 1.15 * times["`analyze`, 12 MP JPEG"],
+    others = {f"{name} px": times[name] for name in IN_A_ROW} | {
+        "those three in a row": in_a_row,
+        "SAM ViT-B with a box, in PyTorch": sam,
     }
     print(
         table(
-            ("work", "median ms", "goal"),
-            [(name, f"{ms:.1f}", f"{goals[name]:.1f}" if name in goals else "") for name, ms in times.items()],
+            ("published", "ms", "times `analyze`"),
+            [(name, f"{ms:.0f}", f"{ms / times['small']:.1f}") for name, ms in others.items()],
         )
     )
-    for name, content in (("1 MP", small), ("12 MP", jpeg)):
-        (path := Path(folder) / "photo.jpg").write_bytes(content)
-        runs = [subprocess.check_output([sys.executable, "-c", COLD, path]).split() for _ in range(5)]
-        seconds, megabytes = np.median(np.array(runs, float), 0)
-        print(f"A cold `tonguescope analyze`, {name}: {seconds:.2f} s and {megabytes:.0f} MB.")
+    columns = "decode", "Python", "HTTP", "batch", "command", "its MB"
+    cells = [
+        (*key, *(f"{row[c]:.{int(row[c] < 100)}f}" if c in row else "" for c in columns)) for key, row in rows.items()
+    ]
+    print(table(("ms a photo", "", *columns), cells))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(scratch)
+        main(Path(scratch), Path(sys.argv[1]) if sys.argv[1:] else None)

@@ -8,13 +8,13 @@ from urllib.parse import urlsplit
 import numpy as np
 
 
-def medians(works, rounds=5):
+def medians(works, rounds=5, repeats=7):
     """Milliseconds for each piece of work. They take turns, so that the machine's moods touch all alike."""
     times = {name: [] for name in works}
     for _ in range(rounds):
         for name, work in works.items():
             work()
-            for _ in range(7):
+            for _ in range(repeats):
                 start = time.perf_counter()
                 work()
                 times[name].append(1000 * (time.perf_counter() - start))

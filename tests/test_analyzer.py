@@ -120,3 +120,23 @@ print([name for name in ("torch", "scipy", "sklearn", "colour", "fastapi") if na
 def test_a_folder_without_models_is_refused(tmp_path):
     with pytest.raises(FormatError, match="not a model folder"):
         tonguescope.Analyzer(models=tmp_path)
+
+
+@pytest.mark.parametrize("gpu", [True, False])
+def test_a_gpu_is_tried_and_a_missing_one_changes_nothing(gpu, pixels, result, monkeypatch, capfd):
+    import onnxruntime
+
+    asked, real = [], onnxruntime.InferenceSession
+
+    def session(model, options, providers, **settings):
+        asked.append(providers[0][0] if isinstance(providers[0], tuple) else providers[0])
+        if len(providers) > 1:
+            raise RuntimeError("no driver")
+        return real(model, options, providers, **settings)
+
+    listed = ["AzureExecutionProvider", "CUDAExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: listed)
+    monkeypatch.setattr(onnxruntime, "InferenceSession", session)
+    assert tonguescope.Analyzer(gpu=gpu).analyze(pixels) == result
+    assert set(asked) == set(listed[1 if gpu else 2 :])
+    assert capfd.readouterr() == ("", "")

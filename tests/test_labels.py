@@ -41,9 +41,9 @@ ALL = "tooth_marks", "body_color", "stage"
     "text",
     [
         CLEAN,
-        "\ufeff舌象记录;;\r\n\r\n文件名;患者;齿痕;舌色;Stage\r\n0.PNG;7;轻度;淡红舌;1,0\r\n;;;;\r\n1;7;-;淡白;２\r\n2.png;8;无;N/A;-",
+        "\ufeff舌象记录;;\r\n\r\n文件名;患者;齿痕;舌色;Stage\r\n0.PNG;7;轻度;淡红舌;1,0\r\n;;;;\r\n1;7;-;淡白;２\r\n2.png;8;无。;#N/A;-",
         "Image\tPatient ID\tTooth marks\tBody Colour\tstage\n"
-        ".\\0.png\t7\t Mild \tLight red\t1.0\n1.png\t7\t\tPALE\t2\n2.png\t8\tno",
+        ".\\0.png\t7\t Mild \tLight red\t1.0E+00\n1.png\t7\t\tPALE\t2\n2.png\t8\tno",
         "图片，患者，齿痕，舌色，stage\n0.png，7，轻，淡红，1\n1.png，7，，淡白，2\n2.png，8，无，，",
     ],
 )

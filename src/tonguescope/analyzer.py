@@ -29,15 +29,19 @@ from tonguescope.tongue.view import view_tongue
 
 
 class Analyzer:
-    """Analyses photos with chosen models, device profile and threads. Safe to share between threads."""
+    """Analyses photos with chosen models, device profile and threads. Safe to share between threads.
+
+    It uses a GPU where ONNX Runtime has one, unless `gpu` is false.
+    """
 
     def __init__(
         self,
         models: str | os.PathLike[str] | None = None,
         profile: Profile | str | os.PathLike[str] | None = None,
         threads: int | None = None,
+        gpu: bool = True,
     ) -> None:
-        self.networks = Networks(models, threads)
+        self.networks = Networks(models, threads, gpu)
         self.profile = profile if profile is None or isinstance(profile, Profile) else Profile.load(profile)
 
     @property

@@ -15,6 +15,8 @@ from tonguescope.errors import FormatError, TonguescopeError
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
+LARGEST_DOCUMENT = 20_000_000  # bytes
+
 
 @cache
 def adapter(kind: type) -> "TypeAdapter[Any]":
@@ -29,18 +31,39 @@ def unfinished_name(target: Path) -> Path:
 
 
 @contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """An error names the file that was asked for, and not its hidden stand-in."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename and ".part" not in str(error.filename):
+            raise
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
+@contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only once it is whole."""
     target = Path(path)
     unfinished = unfinished_name(target)
     try:
-        yield unfinished
-        unfinished.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(target)) from error
+        with writing(target):
+            yield unfinished
+            unfinished.replace(target)
     finally:
         if unfinished.exists():
             unfinished.unlink()
+
+
+@contextmanager
+def scratch_folder(path: Path) -> Iterator[Path]:
+    """Empty at the start, whatever a killed run left, and gone at the end."""
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir(parents=True)
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 @contextmanager
@@ -49,18 +72,11 @@ def new_folder(path: Path) -> Iterator[Path]:
     if path.exists() and (path.is_file() or any(path.iterdir())):
         raise TonguescopeError(f"{path} exists already. Choose another --out, or remove it.")
     target = path.absolute()
-    unfinished = unfinished_name(target)
-    try:
-        shutil.rmtree(unfinished, ignore_errors=True)
-        unfinished.mkdir(parents=True)
+    with writing(path), scratch_folder(unfinished_name(target)) as unfinished:
         yield unfinished
         if target.exists():
             target.rmdir()
         unfinished.rename(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        shutil.rmtree(unfinished, ignore_errors=True)
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
@@ -117,6 +133,8 @@ class Stored:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         try:
+            if Path(path).stat().st_size > LARGEST_DOCUMENT:
+                raise FormatError(f"It is over {LARGEST_DOCUMENT // 10**6} MB, so it is not a {cls.FORMAT}.")
             return cls.from_json(Path(path).read_bytes())
         except OSError as error:
             raise FormatError(f"Cannot read {os.fspath(path)}: {error.strerror}.") from error

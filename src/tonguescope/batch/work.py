@@ -52,8 +52,11 @@ def failure(reason: str) -> Outcome:
 
 @lru_cache(maxsize=2)
 def analyzer_for(models: Path | None, versions: tuple[tuple[str, str], ...]) -> Analyzer:
-    """On one thread, since each core has a process of its own. A cluster's worker outlives a change of models."""
-    analyzer = Analyzer(models, threads=1)
+    """Each core has a process of its own, and that many would not fit on a GPU.
+
+    The versions are part of the key, since a cluster's worker outlives a change of models.
+    """
+    analyzer = Analyzer(models, threads=1, gpu=False)
     if analyzer.versions != dict(versions):
         raise TonguescopeError("A worker has another version of tonguescope or of its models.")
     return analyzer

@@ -12,6 +12,7 @@ from tonguescope.arrays import Floats, Pixels
 from tonguescope.color.spaces import encode, to_linear
 
 LUMA = np.array([0.299, 0.587, 0.114])
+LARGEST_NUMBER = 1e6  # far beyond any camera, and far short of overflow
 Row = tuple[float, float, float]
 
 
@@ -30,11 +31,9 @@ class Mapping:
     saturation: float = 1.0
 
     def __post_init__(self) -> None:
-        if (
-            not np.isfinite([*np.ravel(self.matrix), self.gamma, self.contrast, self.flare, self.saturation]).all()
-            or self.gamma <= -0.7
-        ):
-            raise ValueError("its numbers must be finite, and its curve must rise")
+        numbers = [*np.ravel(self.matrix), self.gamma, self.contrast, self.flare, self.saturation]
+        if not (np.abs(numbers) < LARGEST_NUMBER).all() or self.gamma <= -0.7:
+            raise ValueError("its numbers must be within reason, and its curve must rise")
 
     @classmethod
     def of(cls, matrix: Floats, **curve: float) -> "Mapping":

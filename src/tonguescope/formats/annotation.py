@@ -18,7 +18,7 @@ from tonguescope.stored import adapter
 
 Document = TypeVar("Document")
 
-LARGEST_FILE = 100_000_000  # bytes; parsing takes several times as much memory
+LARGEST_FILE = 50_000_000  # bytes; parsing takes several times as much memory
 # Few enough points to drag by hand, and within this share of the tongue's size of the full outline.
 OUTLINE_TOLERANCE = 0.003
 OVERHANG = 0.05  # of the photo's side; tools let a shape be dragged a little past the edge

@@ -23,13 +23,13 @@ EXPORTS: dict[str, tuple[Callable[[Iterable[Annotation], list[str], Path], None]
 
 def read_annotations(source: Path, photos: Path | None = None, encoding: str = UTF8) -> list[Annotation]:
     """From a LabelMe or COCO file, a folder of them, or a YOLO folder. `photos` is another place to look."""
-    if source.suffix == ".yaml":
+    if source.suffix.lower() == ".yaml":
         annotations = yolo.read(source.parent, source, photos, encoding)
     elif source.is_dir() and (listed := yolo.class_list(source)):
         annotations = yolo.read(source, listed, photos, encoding)
     else:
         annotations = []
-    if not annotations and source.suffix != ".yaml":
+    if not annotations and source.suffix.lower() != ".yaml":
         for path in files_under(source, {".json"}) if source.is_dir() else [source]:
             content = read_json(path, encoding)
             if isinstance(content, dict) and "shapes" in content:

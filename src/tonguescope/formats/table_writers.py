@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tonguescope.errors import TonguescopeError
-from tonguescope.stored import replacing
+from tonguescope.stored import replacing, scratch_folder
 
 Columns = Mapping[str, type[str] | type[float]]
 Write = Callable[[Mapping[str, object]], object]
@@ -40,8 +40,9 @@ def csv_writer(path: Path, columns: Columns) -> Iterator[Write]:
 def xlsx_writer(path: Path, columns: Columns) -> Iterator[Write]:
     import xlsxwriter
 
-    with replacing(path) as unfinished:
-        workbook = xlsxwriter.Workbook(unfinished, {"constant_memory": True, "use_zip64": True})
+    # The rows wait on disk, and patients' rows do not belong in the system's temporary folder.
+    with replacing(path) as unfinished, scratch_folder(unfinished.with_suffix(".rows")) as waiting:
+        workbook = xlsxwriter.Workbook(unfinished, {"constant_memory": True, "use_zip64": True, "tmpdir": waiting})
         sheet, written = workbook.add_worksheet("results"), 0
 
         def write(row: Mapping[str, object]) -> None:

@@ -4,10 +4,13 @@ import csv
 import datetime
 import re
 import unicodedata
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from tonguescope.errors import FormatError
 from tonguescope.vocabulary.columns import COLUMN_OF
@@ -15,16 +18,21 @@ from tonguescope.vocabulary.columns import COLUMN_OF
 Line = tuple[int, list[str]]
 
 UTF8 = "utf-8-sig"
-WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
-TABLE_SUFFIXES = {".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES}
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
+OTHER_WORKBOOKS = {".xls", ".ods", ".numbers", ".et"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES, *OTHER_WORKBOOKS}
 SEPARATORS = ",;\t|，"
 HEADER_WITHIN = 50  # rows
-# A workbook is unpacked whole in memory.
-LARGEST_WORKBOOK = 50_000_000  # bytes
+LONGEST_LINE = 1_000_000  # characters
+# A sheet is read whole, with every cell up to its furthest one.
+LARGEST_WORKBOOK, MOST_CELLS = 200_000_000, 5_000_000  # unpacked bytes; cells of one sheet
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
 
 
 def tidy_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", cell).strip().lower())
+    """One spelling, whatever the letter case, width, spacing, full stop or unseen characters."""
+    seen = "".join(letter for letter in unicodedata.normalize("NFKC", cell) if letter.isprintable() or letter.isspace())
+    return re.sub(r"[\s_-]+", "_", seen.strip().rstrip(".。").lower())
 
 
 @contextmanager
@@ -46,6 +54,8 @@ def reading(path: Path, encoding: str) -> Iterator[None]:
 
 def read_table(path: Path, encoding: str = UTF8) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row of a table of photos, with its line number. The header is the first row that has a `photo` column."""
+    if path.suffix.lower() in OTHER_WORKBOOKS:
+        raise FormatError(f"Cannot read {path}. Save it as XLSX or CSV.")
     with reading(path, encoding):
         lines = workbook_lines(path) if path.suffix.lower() in WORKBOOK_SUFFIXES else text_lines(path, encoding)
         header = header_in(lines)
@@ -76,25 +86,51 @@ def header_in(lines: Iterator[Line]) -> list[str]:
     return next((cells for _, cells in islice(lines, HEADER_WITHIN) if "photo" in column_names(cells)), [])
 
 
+def lines_in(file: TextIO) -> Iterator[str]:
+    while line := file.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise csv.Error(f"a line has over {LONGEST_LINE} characters")
+        yield line
+
+
 def text_lines(path: Path, encoding: str) -> Iterator[Line]:
     def parted_by(separator: str) -> Iterator[Line]:
         with path.open(encoding=encoding, newline="") as file:
-            reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+            reader = csv.reader(lines_in(file), delimiter=separator, skipinitialspace=True)
             yield from ((reader.line_num, [cell.strip("\ufeff").strip() for cell in cells]) for cells in reader)
 
     return parted_by(max(SEPARATORS, key=lambda separator: len(header_in(parted_by(separator)))))
 
 
+def check_workbook(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
+        if sum(part.file_size for part in parts) > LARGEST_WORKBOOK:
+            raise FormatError(f"{path} unpacks to over {LARGEST_WORKBOOK // 10**6} MB. Save it as CSV.")
+        for part in parts:
+            rows, columns = 0, set[bytes]()
+            for cell in FILLED_CELL.finditer(archive.read(part)):
+                rows = max(rows, int(cell[2]))
+                columns.add(cell[1])
+            width = max(
+                (sum((letter - 64) * 26**place for place, letter in enumerate(name[::-1])) for name in columns),
+                default=0,
+            )
+            if rows * width > MOST_CELLS:
+                raise FormatError(
+                    f"{path} has a sheet of {rows} x {width} cells. Clear any stray cell, or save it as CSV."
+                )
+
+
 def workbook_lines(path: Path) -> Iterator[Line]:
     import python_calamine
 
-    if path.stat().st_size > LARGEST_WORKBOOK:
-        raise FormatError(f"{path} is over {LARGEST_WORKBOOK // 10**6} MB. Save it as CSV.")
     sheets = {}
     try:
+        check_workbook(path)
         with python_calamine.CalamineWorkbook.from_path(path) as workbook:
             for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
                 rows = [list(map(text_of, row)) for row in sheet.to_python(skip_empty_area=False)]
                 # A patient's cell is often merged down over their photos.
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
@@ -102,7 +138,7 @@ def workbook_lines(path: Path) -> Iterator[Line]:
                         row[left : left + 1] = rows[top][left : left + 1]
                 if header_in(enumerate(rows)):
                     sheets[name] = rows
-    except python_calamine.CalamineError as error:
+    except (python_calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise FormatError(f"Cannot read {path}: it is damaged, locked or not a workbook.") from error
     if len(sheets) > 1:
         raise FormatError(f"{path} lists photos on several sheets ({', '.join(sheets)}). Keep one, or join them.")

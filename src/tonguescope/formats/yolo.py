@@ -35,7 +35,7 @@ def read_classes(path: Path, encoding: str) -> dict[int, str]:
     import yaml
 
     text = text_in(path, encoding)
-    if path.suffix != ".yaml":
+    if path.suffix.lower() != ".yaml":
         return dict(enumerate(filter(str.strip, text.splitlines())))
     try:
         # This loader builds only text, lists and maps, so a class called `no` stays one.

@@ -22,7 +22,8 @@ SPLITS = {
     "test": "test testing 测试 测试集",
 }
 SPLIT_OF = {"": ""} | {spelling: split for split, spellings in SPLITS.items() for spelling in spellings.split()}
-NOT_LABELLED = {"", "_", "/", "?", "—", "–", "na", "n/a", "#n/a", "nan", "null"}
+NOT_LABELLED = {"", "_", "/", "?", "—", "–", "na", "n/a", "nan", "null"}
+SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 # Spellings of one value, in a finding that we do not have.
 SAME_VALUE = {"y": "yes", "true": "yes", "是": "yes", "n": "no", "false": "no", "否": "no"}
 MODEL_PREFIX = "model_"
@@ -37,7 +38,7 @@ def heading_of(column: str) -> tuple[str, str]:
 def own_value(cell: str) -> str:
     """A grade of 1 is also saved as 1.0, and a sign is part of its value."""
     cell = unicodedata.normalize("NFKC", cell).strip()
-    if re.fullmatch(r"[+-]?\d+([.,]\d+)?", cell):
+    if re.fullmatch(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d{1,2})?", cell):
         return f"{float(cell.replace(',', '.')):g}"
     return SAME_VALUE.get(tidy_name(cell), tidy_name(cell).replace("|", "/"))
 
@@ -90,7 +91,7 @@ class Reader:
 
     def vote(self, case: Case, finding: str, rater: str, cell: str, where: str) -> None:
         # A dash beside plus signs is a grade, and beside words it is a gap. `read_labels` tells which.
-        if tidy_name(cell) in NOT_LABELLED and (finding in FINDINGS or cell != "-"):
+        if tidy_name(cell) in (*NOT_LABELLED, *SPREADSHEET_ERRORS) and (finding in FINDINGS or cell != "-"):
             return
         value = value_named(finding, cell) if finding in FINDINGS else "-" if cell == "-" else own_value(cell)
         if value is None:
@@ -156,6 +157,8 @@ def read_labels(
     for source in sources:
         reader.read(source)
     refuse(reader.faults)
+    if not reader.cases:
+        raise FormatError(f"{sources[0]} lists no photos.")
     if missing := [name for name in reader.wanted if name not in reader.columns]:
         raise FormatError(
             f"No table has a column called {missing[0]}. There are: {', '.join(reader.columns) or 'none'}."

@@ -27,6 +27,7 @@ MAX_SIDE = 32_000  # OpenCV's resampling stops at 32,767
 # A JPEG is first decoded no larger than it takes to keep this side: enough for a tongue a tenth as long.
 FIRST_DECODE_SIDE = 1900
 HEADER_BYTES = 65536
+BAND_PIXELS = 100_000
 PLUGINS = {"JPEG": "Jpeg", "PNG": "Png", "WEBP": "WebP", "TIFF": "Tiff", "BMP": "Bmp"}
 # What each EXIF orientation does to the stored x and y.
 ORIENTATIONS = {
@@ -148,13 +149,20 @@ def upright_map(orientation: int, stored: Size) -> tuple[Affine, Size]:
 
 
 def rgb_of_image(image: Image.Image) -> Pixels:
+    image.load()
     profile = image.info.get("icc_profile")
     if image.mode == "CMYK" and profile and profile[16:20] == b"CMYK":
         image = icc_transform(profile, "CMYK").apply(image)
     if image.mode.startswith("I"):
         return rgb_of_array(np.asarray(image).clip(0, 65535).astype(np.uint16))
     mode = "RGBA" if image.has_transparency_data else "RGB"
-    return rgb_of_array(np.asarray(image if image.mode == mode else image.convert(mode)))
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    # Pillow copies a picture twice on the way to an array. Band by band, the copies stay small and in the cache.
+    rows = max(1, BAND_PIXELS // image.width)
+    for top in range(0, image.height, rows):
+        band = image.crop((0, top, image.width, min(top + rows, image.height)))
+        pixels[top : top + rows] = rgb_of_array(np.asarray(band if band.mode == mode else band.convert(mode)))
+    return pixels
 
 
 def rgb_of_array(array: NDArray[Any]) -> Pixels:

@@ -58,7 +58,9 @@ class CropNetwork(nn.Module):
         return maps, features, weight / weight.sum((2, 3), keepdim=True)
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        maps, features, weight = self.read(self.pyramid(image))
+        return self.scored(*self.read(self.pyramid(image)))
+
+    def scored(self, maps: Tensor, features: Tensor, weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         return maps, 3 * self.score(self.dropout(features)) * weight, (features * weight).sum((2, 3))
 
 
@@ -72,6 +74,11 @@ def crop_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     excess = ((maps[:, coating].sigmoid() - target[:, coating]) * target[:, 0]).sum((1, 2)) / target[:, 0].sum((1, 2))
     losses["coverage"] = 3 * (excess.abs() * trust[:, coating]).mean()
 
+    return losses | score_losses(scores, batch)
+
+
+def score_losses(scores: Tensor, batch: Batch) -> dict[str, Tensor]:
+    losses = {}
     for name, grades in zip(GRADES, batch["grades"].T, strict=True):
         entropy = functional.cross_entropy(
             scores[:, score_slice(name)], grades, ignore_index=-1, label_smoothing=0.04, reduction="none"
