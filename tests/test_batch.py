@@ -58,6 +58,12 @@ def test_each_photo_has_one_row_with_its_status(folder, result):
     assert len(list((folder / "out" / "masks").iterdir())) == 2
 
 
+def test_other_studies_are_not_input_and_other_tables_are_not_written_over(folder, tmp_path):
+    assert batch(folder, folder / "out", "--pictures").keys() == batch(folder, tmp_path / "second").keys()
+    (tmp_path / "results.csv").write_text("photo,grade")
+    assert "Move it" in refused("batch", folder, "--out", tmp_path)
+
+
 def test_only_what_changed_is_done_again(folder, pixels, tmp_path):
     out = tmp_path / "out"
     mask = out / batch(folder, out, "--masks")["舌.PNG"]["mask_file"]

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from PIL import Image
 from shots import encoded
 
-from tonguescope import TonguescopeError
+from tonguescope import Profile, TonguescopeError
+from tonguescope.color.mapping import Mapping
 from tonguescope.formats.annotation import Annotation, Shape
 from tonguescope.formats.exchange import EXPORTS, read_annotations
 from tonguescope.formats.masks import read_mask
@@ -57,6 +58,29 @@ def test_corrections_reach_the_table_and_are_never_written_over(study, tmp_path)
     assert float(before["tooth_mark_count"]) > float(after["tooth_mark_count"]) == 0
     assert float(after["ulcer_count"]) == 1
 
+    # A second round that leaves this photo alone keeps the first, however the photos are named.
+    succeed("export", tmp_path / "again", "--to", "coco", "--out", tmp_path / "second")
+    rounds = "--corrections", tmp_path / "labels", "--corrections", tmp_path / "second"
+    (kept,) = batch(folder / "photos" / "舌 1.jpg", tmp_path / "third", *rounds).values()
+    assert kept | {"photo": ""} == after | {"photo": ""}
+    assert "corrected last time" in succeed("batch", folder / "photos", "--out", tmp_path / "again")
+
+
+@pytest.mark.parametrize("tool", EXPORTS)
+def test_what_we_withheld_is_not_taken_for_absent_nor_our_shapes_for_corrections(tool, study, tmp_path):
+    succeed("export", study[0] / "out", "--to", tool, "--out", tmp_path)
+    assert {a.photo.name[0]: "fissure" in a.kinds for a in read_annotations(tmp_path)} == {"c": False, "舌": True}
+    # Other colours move the outline and the marks a little, as another model would.
+    Profile("warm", "chart", Mapping.of(np.diag([1.1, 0.9, 0.7]), contrast=0.3)).save(tmp_path / "warm")
+    rows = batch(study[0] / "photos", tmp_path / "again", "--corrections", tmp_path, "--profile", tmp_path / "warm")
+    assert [row["corrected"] for row in rows.values()] == ["", ""]
+
+
+def test_a_mask_of_several_classes_is_refused(tmp_path):
+    (tmp_path / "mask.png").write_bytes(encoded(np.pad(np.pad(np.ones((9, 9), np.uint8), 1, constant_values=255), 5)))
+    with pytest.raises(TonguescopeError, match="3 classes"):
+        read_mask(tmp_path / "mask.png")
+
 
 def test_only_the_least_sure_are_exported_on_request(study, tmp_path):
     succeed("export", study[0] / "out", "--to", "labelme", "--least-sure", "1", "--out", tmp_path / "labels")
@@ -76,7 +100,7 @@ def test_shapes_come_back_as_they_went_out(tool, marks):
         sent = Annotation(photo, SIZE, shapes, ("fissure", "溃疡")).on(SIZE)
         write([sent], list(sent.kinds), Path(scratch))
         (back,) = (annotation.on(SIZE) for annotation in read_annotations(Path(scratch)))
-    assert (back.photo, back.kinds) == (photo, sent.kinds)
+    assert back.photo == photo
     assert all(back.boxes(kind) == sent.boxes(kind) for kind in sent.kinds)
     assert back.outline == (None if tool == "yolo" else sent.outline)
 

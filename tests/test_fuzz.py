@@ -29,7 +29,6 @@ DOCUMENTS = {
         "imagePath": "a.png",
         "imageWidth": 40,
         "imageHeight": 40,
-        "markKinds": ["spot"],
     },
     "coco.json": {
         "images": [{"id": 1, "file_name": "a.png", "width": 40, "height": 40}],

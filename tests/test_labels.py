@@ -74,7 +74,7 @@ def test_other_columns_are_learned_only_when_named(folder):
 
 
 def test_a_dash_among_plus_signs_is_a_grade(folder):
-    assert read(folder, "photo,stasis\n0,-\n1,+\n2,++", ["stasis"]).values == {"stasis": ("+", "++", "-")}
+    assert read(folder, "photo,stasis\n0,－\n1,+-\n2,＋＋\n3,—", ["stasis"]).values == {"stasis": ("++", "+-", "-")}
 
 
 @pytest.mark.parametrize(
@@ -99,6 +99,7 @@ def test_raters_vote_and_their_agreement_is_given(text, folder):
         ("photo,patient,fissures\n0,a,mild\n0,b,mild", "another patient"),
         ("photo,patient,split,fissures\n0,a,train,mild\n1,A,test,mild", "one patient"),
         ("photo,split,fissures\n0,train,mild\ncopy.bmp,test,mild", "copies of one photo"),
+        ('photo,fissures,note\n0,mild,"dry\n1,none,', "line 2: .*quotation mark"),
         ("photo,stage\n0,1", "--finding: stage"),
     ],
 )
@@ -106,6 +107,22 @@ def test_faults_are_named_before_any_training(text, reason, folder):
     (folder / "copy.bmp").write_bytes(encoded(np.random.default_rng(0).integers(0, 255, (8, 8, 3), np.uint8), "BMP"))
     with pytest.raises(TonguescopeError, match=reason):
         read(folder, text)
+
+
+def test_a_placeholder_is_no_patient(folder):
+    labels = read(folder, "photo,patient,fissures\n0,N/A,mild\n1,N/A,mild\n2,-,mild\n3,-,none")
+    assert len({case.group for case in labels.cases}) == 4
+
+
+def test_a_labelling_tools_split_folders_are_kept(folder):
+    root = folder / "set"
+    for number, split in enumerate(("train", "valid", "test")):
+        for kind in ("images", "labels"):
+            (root / split / kind).mkdir(parents=True)
+        (folder / f"{number}.png").rename(root / split / "images" / "a.png")
+        (root / split / "labels" / "a.txt").write_text("0 .5 .5 .2 .2")
+    (root / "data.yaml").write_text("names: [fissure]")
+    assert [case.split for case in read_labels([root], []).cases] == ["test", "train", "validation"]
 
 
 def test_folds_keep_a_patient_together_and_share_out_a_rare_value(folder):

@@ -62,8 +62,9 @@ def test_a_purple_tongue_is_not_a_cast():
     assert result.findings["body_color"].value == "purple"
 
 
-def test_an_empty_frame_has_no_face_and_advice_in_both_languages():
-    result = tonguescope.analyze(np.full((480, 640, 3), 128, np.uint8))
+@pytest.mark.parametrize("wall", [128, 200, (200, 150, 130), (230, 220, 190)])
+def test_an_empty_frame_has_no_face_and_advice_in_both_languages(wall):
+    result = tonguescope.analyze((np.full((480, 640, 3), wall) * np.linspace(0.8, 1, 640)[:, None]).astype(np.uint8))
     (problem,) = result.quality.problems
     assert (problem.code, result.tongue, result.findings) == ("no_face", None, {})
     assert "camera" in problem.advice.en

@@ -12,14 +12,14 @@ from PIL import ExifTags, Image
 from shots import encoded, marks
 
 from tonguescope import Analyzer, Color, FormatError, Profile
+from tonguescope.labels.checks import check_labels
+from tonguescope.labels.sources import read_labels
 from tonguescope.records.backup import Restored, back_up, restore
 from tonguescope.records.change import changes
 from tonguescope.records.clinic import Clinic
 from tonguescope.records.labels import export_labels
 from tonguescope.records.store import Store
 from tonguescope.records.types import NotFound, Patient, Review, Visit
-from tonguescope.training.data import read_examples
-from tonguescope.training.labels import rated_grade
 
 STORED = Path(__file__).parent / "stored"
 
@@ -117,20 +117,20 @@ def test_a_corrected_outline_is_measured_anew(clinic, pixels):
     assert final.measurements["coating_coverage"] > visit.machine.measurements["coating_coverage"] + 0.03
 
 
-def test_corrections_export_as_a_set_that_training_reads(clinic, pixels, tmp_path):
+def test_corrections_export_as_labels_that_training_reads(clinic, pixels, tmp_path):
     kept(clinic, encoded(pixels), "Unreviewed")
     visit = kept(clinic, encoded(pixels), "Secret Name")
     clinic.review(visit.id, Review(findings={"body_color": "crimson"}, note="secret note"))
+    clinic.review(kept(clinic, encoded(pixels), "Other").id, Review(outline=visit.machine.tongue.outline))
     export_labels(clinic.store, tmp_path / "labels.zip")
     assert b"ecret" not in (tmp_path / "labels.zip").read_bytes()
     zipfile.ZipFile(tmp_path / "labels.zip").extractall(tmp_path / "data")
-    (example,) = read_examples(tmp_path / "data", "fit", "validation")
-    assert (rated_grade(example, "body_color"), rated_grade(example, "fissures"), example["outline_by"]) == (
-        "dark",
-        "",
-        "model",
-    )
-    assert np.array_equal(example.mask(), visit.machine.tongue.mask)
+    labels = read_labels([tmp_path / "data" / "clinic" / "labels.csv"], [])
+    check_labels(labels)
+    assert labels.values == {"body_color": ("crimson",)}
+    graded, outlined = sorted(labels.cases, key=lambda case: case.has_outline)
+    assert (graded.grade("body_color"), graded.has_outline) == ("crimson", False)
+    assert np.array_equal(outlined.tongue(), visit.machine.tongue.mask)
 
 
 def test_restoring_adds_what_is_missing_and_replaces_nothing(clinic, store, pixels, tmp_path):

@@ -1,14 +1,13 @@
 """What one sign's module reports, and the two ways of reaching a finding."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from tonguescope.arrays import Floats, Mask
-from tonguescope.result import Analysis, Evidence, Finding, Mark, Quality
-from tonguescope.vocabulary import FINDINGS, MARKS, PROBLEMS
-from tonguescope.vocabulary.measurements import MEASUREMENTS
+from tonguescope.result import Evidence, Finding, Mark, Quality
+from tonguescope.vocabulary import FINDINGS, PROBLEMS
 from tonguescope.vocabulary.problems import TONGUE
 
 RUNNER_UP_SHARE = 0.01
@@ -59,10 +58,15 @@ def lab_measurements(prefix: str, lab: Floats) -> dict[str, float]:
     return {f"{prefix}_lab_{axis}": value for axis, value in zip("lab", lab.tolist(), strict=True)}
 
 
+def spoils_a_tongue_sign(quality: Quality) -> bool:
+    return any(PROBLEMS[code].undermines & TONGUE for code in quality.codes)
+
+
 def is_withheld(name: str, quality: Quality) -> bool:
     """A user's own finding may rest on anything, so whatever undermines a sign of the tongue undermines it."""
-    rests_on = {name} if name in FINDINGS else TONGUE
-    return any(PROBLEMS[code].undermines & rests_on for code in quality.codes)
+    if name not in FINDINGS:
+        return spoils_a_tongue_sign(quality)
+    return any(name in PROBLEMS[code].undermines for code in quality.codes)
 
 
 def standing(
@@ -74,32 +78,4 @@ def standing(
         {reading.name: reading.finding for reading in kept if reading.name and reading.finding},
         tuple(mark for reading in kept for mark in reading.marks),
         {name: round(float(value), 4) for reading in kept for name, value in reading.measurements.items()},
-    )
-
-
-def with_marks(result: Analysis, kinds: Collection[str], marks: Sequence[Mark]) -> Analysis:
-    """With these marks in place of all of their kinds. Counts follow, and what was measured on the old marks goes."""
-    stale = tuple(f"{kind}_" for kind in kinds if f"{kind}_count" in MEASUREMENTS)
-    measurements = {name: value for name, value in result.measurements.items() if not name.startswith(stale)}
-    counts = {f"{kind}_count": float(sum(mark.kind == kind for mark in marks)) for kind in kinds}
-    return replace(
-        result,
-        marks=(*(mark for mark in result.marks if mark.kind not in kinds), *marks),
-        measurements=measurements
-        | {name: n for name, n in counts.items() if name in MEASUREMENTS or name[:-6] not in MARKS},
-    )
-
-
-def with_findings(result: Analysis, findings: dict[str, Finding]) -> Analysis:
-    """With these findings in place of any of the same names, less the marks that they contradict."""
-    denied = {
-        mark.kind
-        for mark in result.marks
-        if (term := MARKS.get(mark.kind))
-        and term.finding in findings
-        and findings[term.finding].value not in term.values
-    }
-    merged = result.findings | findings
-    return replace(
-        with_marks(result, denied, ()), findings={name: merged[name] for name in (*FINDINGS, *merged) if name in merged}
     )

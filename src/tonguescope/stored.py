@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -69,14 +70,26 @@ def scratch_folder(path: Path) -> Iterator[Path]:
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """A folder to fill, which appears at `path` only once it is whole. People's work there is never written over."""
-    if path.exists() and (path.is_file() or any(path.iterdir())):
-        raise TonguescopeError(f"{path} exists already. Choose another --out, or remove it.")
-    target = path.absolute()
-    with writing(path), scratch_folder(unfinished_name(target)) as unfinished:
+    target = path.resolve()
+
+    def refuse_if_taken() -> None:
+        if target.exists() and (target.is_file() or any(child.suffix != ".part" for child in target.iterdir())):
+            raise TonguescopeError(f"{path} exists already. Choose another --out, or remove it.")
+
+    refuse_if_taken()
+    # An empty folder that is there already may be a mount point or the working folder, so it is filled, not replaced.
+    in_place = target.exists()
+    with (
+        writing(path),
+        scratch_folder((target if in_place else target.parent) / f".{uuid.uuid4().hex}.part") as unfinished,
+    ):
         yield unfinished
+        refuse_if_taken()
         if target.exists():
-            target.rmdir()
-        unfinished.rename(target)
+            for child in list(unfinished.iterdir()):
+                child.rename(target / child.name)
+        else:
+            unfinished.rename(target)
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
@@ -104,7 +117,9 @@ class Stored:
 
         if not isinstance(data, dict) or data.get("format") != cls.FORMAT:
             raise FormatError(f"This is not a {cls.FORMAT}.")
-        if data.get("version") != cls.VERSION:
+        if not isinstance(data.get("version"), int) or data["version"] < 1:
+            raise FormatError(f"This {cls.FORMAT} is damaged: it has no version.")
+        if data["version"] > cls.VERSION:
             raise FormatError(f"This {cls.FORMAT} has version {data.get('version')!r}; upgrade tonguescope to read it.")
         kind: type = cls
         try:

@@ -16,6 +16,7 @@ from tonguescope.batch.tally import Tally
 from tonguescope.batch.work import Outcome, Settings
 from tonguescope.batch.workers import Workers
 from tonguescope.formats.table_writers import WRITERS
+from tonguescope.formats.tables import LONGEST_LINE
 from tonguescope.stored import write_whole
 
 
@@ -43,8 +44,8 @@ def run_batch(
     corrections.check()
     carried = {name: carried_name(name, ours, listed) for name in listed}
     columns = {"photo": str, **dict.fromkeys(carried.values(), str), **ours}
-    for folder in ("", *["masks"] * settings.masks, *["pictures"] * settings.pictures):
-        (out / folder).mkdir(parents=True, exist_ok=True)
+    refuse_foreign_table(out / "results.csv")
+    out.mkdir(parents=True, exist_ok=True)
 
     tally = Tally(analyzer.networks.own)
     with open_ledger(out) as ledger:
@@ -57,9 +58,18 @@ def run_batch(
                 for write in writers:
                     write(row)
                 progress(tally.statuses.total(), total)
+        tally.lost_corrections = ledger.lost_corrections()
         ledger.finish()
         write_page(out / "study.html", tally, ledger, analyzer.versions, settings.language)
     return tally
+
+
+def refuse_foreign_table(path: Path) -> None:
+    """Ours ends with the versions, so another table, or ours with columns added, is someone's own work."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if not file.readline(LONGEST_LINE).rstrip().endswith(b"own_version"):
+                raise TonguescopeError(f"{path} is not as we wrote it. Move it, or choose another --out.")
 
 
 def carried_name(name: str, ours: Collection[str], listed: Collection[str]) -> str:
@@ -81,6 +91,7 @@ def finished(
         if not isinstance(outcome, Outcome):
             outcome = outcome()
             for name, content in outcome.files.items():
+                (out / name).parent.mkdir(exist_ok=True)
                 write_whole(out / name, content)
             ledger.put(key, outcome)
         return job, key, outcome

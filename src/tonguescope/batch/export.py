@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from tonguescope import TonguescopeError
-from tonguescope.batch.ledger import FILE, open_ledger
-from tonguescope.formats.annotation import Annotation
-from tonguescope.formats.exchange import EXPORTS
+from tonguescope.batch.inputs import PROGRESS
+from tonguescope.batch.ledger import open_ledger
+from tonguescope.formats.annotation import Annotation, Origin
+from tonguescope.formats.exchange import EXPORTS, RECORD, Exported
+from tonguescope.formats.files import is_file, sha256_of
 from tonguescope.photo import jpeg_of, read_photo
 from tonguescope.stored import new_folder
 from tonguescope.vocabulary import MARKS
@@ -15,20 +17,25 @@ from tonguescope.vocabulary import MARKS
 
 def export_study(study: Path, tool: str, out: Path, most: int | None) -> int:
     """The copies are upright sRGB JPEGs, so that every tool shows what we saw. Gives their number."""
-    if not (study / FILE).is_file():
+    if not (study / PROGRESS).is_file():
         raise TonguescopeError(f"{study} is not a study. Make one with `tonguescope batch`.")
     write, photo_folder = EXPORTS[tool]
     with open_ledger(study) as ledger, new_folder(out) as folder:
-        kinds = [set(annotation.kinds) for _, annotation in ledger.annotations(most)]
+        kinds = [set(annotation.kinds) for _, _, annotation in ledger.annotations(most)]
         if not kinds:
             raise TonguescopeError(f"{study} has no photo to export. Let `tonguescope batch` finish first.")
         (folder / photo_folder).mkdir(exist_ok=True)
+        record = Exported({})
 
         def copied() -> Iterator[Annotation]:
-            for stem, annotation in ledger.annotations(most):
-                photo, copy = read_photo(annotation.photo), folder / photo_folder / f"{stem}.jpg"
-                copy.write_bytes(jpeg_of(photo.pixels(), 95))
-                yield replace(annotation.on(photo.size), photo=copy)
+            for stem, sha256, annotation in ledger.annotations(most):
+                photo, copy = annotation.photo, folder / photo_folder / f"{stem}.jpg"
+                if not is_file(photo) or sha256_of(photo) != sha256:
+                    raise TonguescopeError(f"{photo} has moved or changed. Run `tonguescope batch` again first.")
+                copy.write_bytes(jpeg_of(read_photo(photo).pixels(), 95))
+                record.photos[stem] = Origin(sha256, photo.stat().st_size, annotation.checksums())
+                yield replace(annotation, photo=copy)
 
         write(copied(), [*MARKS, *sorted(set().union(*kinds) - MARKS.keys())], folder)
+        record.save(folder / RECORD)
     return len(kinds)

@@ -7,8 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from tonguescope.errors import TonguescopeError
 from tonguescope.formats.annotation import Annotation
-from tonguescope.formats.files import file_name, files_under, find_file
-from tonguescope.formats.tables import TABLE_SUFFIXES, UTF8, read_table
+from tonguescope.formats.exchange import RECORD
+from tonguescope.formats.files import file_name, files_under, find_file, is_file
+from tonguescope.formats.tables import TABLE_SUFFIXES, read_table
+from tonguescope.formats.text import UTF8
+
+PROGRESS = "progress.sqlite"
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Job:
     mask: Path | None = None
     profile: Path | None = None
     columns: dict[str, str] = field(default_factory=dict)  # the list's own
-    correction: Annotation | None = None
+    corrections: tuple[Annotation, ...] = ()
 
     @property
     def stem(self) -> str:
@@ -35,13 +39,13 @@ class Sources:
 
     paths: list[Path]
     photos: Path | None = None  # where a list's files are, if not beside it
-    leave_out: Path | None = None
+    out: Path | None = None
     encoding: str = UTF8
 
     def __iter__(self) -> Iterator[Job]:
         for source in self.paths:
             if source.is_dir():
-                for photo in files_under(source, leave_out=self.leave_out and self.leave_out.resolve()):
+                for photo in files_under(source, leave_out=self._is_ours):
                     name = photo.relative_to(source) if len(self.paths) == 1 else photo
                     yield Job(name.as_posix(), photo.absolute())
             elif not source.exists():
@@ -50,6 +54,11 @@ class Sources:
                 yield from self._listed(source)
             else:
                 yield Job(source.as_posix(), source.absolute())
+
+    def _is_ours(self, folder: Path) -> bool:
+        """A study's marked pictures and an export's copies are not more photos."""
+        is_out = self.out is not None and folder.resolve() == self.out.resolve()
+        return is_out or any(is_file(folder / name) for name in (PROGRESS, RECORD))
 
     def _listed(self, table: Path) -> Iterator[Job]:
         folders = [folder.absolute() for folder in (self.photos, table.parent) if folder]

@@ -12,20 +12,20 @@ from pathlib import Path
 import numpy as np
 
 from tonguescope import TonguescopeError
-from tonguescope.batch.inputs import Job
+from tonguescope.batch.inputs import PROGRESS, Job
 from tonguescope.batch.work import Outcome, Settings
 from tonguescope.formats.annotation import Annotation, Shape
 from tonguescope.photo.fingerprint import CELLS, MOST_MEAN_GAP, same_photo
 
-FILE = "progress.sqlite"
 VERSION = 1
 # Text is stored as JSON, because a file's name may not be valid Unicode.
 SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
+PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS outcomes (key BLOB PRIMARY KEY, row BLOB, fingerprint BLOB, thumbnail BLOB, shapes BLOB);
-CREATE TABLE IF NOT EXISTS study (key BLOB, job TEXT, sureness REAL, reason TEXT);
-CREATE TEMP TABLE listed (key BLOB, job TEXT, sureness REAL, reason TEXT);
+CREATE TABLE IF NOT EXISTS study (key BLOB, job TEXT, sureness REAL, reason TEXT, corrected INT);
+CREATE TEMP TABLE listed (key BLOB, job TEXT, sureness REAL, reason TEXT, corrected INT);
 CREATE TEMP TABLE firsts (a REAL, b REAL, c REAL, d REAL, fingerprint BLOB, name TEXT);
 CREATE INDEX temp.by_quarters ON firsts (a, b, c, d);
 PRAGMA user_version = {VERSION};
@@ -45,7 +45,7 @@ def packed(value: object) -> bytes:
 
 def key_of(job: Job, settings: Settings) -> bytes:
     """It changes when the photo, its mask, its correction, a profile, the settings or the models do."""
-    inputs = settings, job.stem, job.correction, *map(stamp, (job.photo, job.mask, job.profile))
+    inputs = settings, job.stem, job.corrections, *map(stamp, (job.photo, job.mask, job.profile))
     return hashlib.sha256(ascii(inputs).encode()).digest()
 
 
@@ -73,7 +73,8 @@ class Ledger:
         described = json.dumps([job.name, job.stem, os.fspath(job.photo)])
         reason = "error" if outcome.row["status"] == "error" else outcome.row["reason"]
         self._db.execute(
-            "INSERT INTO listed VALUES (?, ?, ?, ?)", (key, described, outcome.row.get("sureness"), reason)
+            "INSERT INTO listed VALUES (?, ?, ?, ?, ?)",
+            (key, described, outcome.row.get("sureness"), reason, bool(outcome.row.get("corrected"))),
         )
         if not outcome.fingerprint:
             return None
@@ -90,6 +91,11 @@ class Ledger:
             "INSERT INTO firsts VALUES (?, ?, ?, ?, ?, ?)", (*quarters, outcome.fingerprint, json.dumps(job.name))
         )
         return None
+
+    def lost_corrections(self) -> int:
+        """How many photos the last run had corrected, and this one has not."""
+        query = "SELECT job FROM study WHERE corrected INTERSECT SELECT job FROM listed WHERE NOT corrected"
+        return len(self._db.execute(query).fetchall())
 
     def finish(self) -> None:
         """This run's jobs become the study, and what is kept of any other photo goes."""
@@ -113,18 +119,22 @@ class Ledger:
         for job, row, thumbnail in self._ranked("row, thumbnail", where, most, *values):
             yield json.loads(job)[0], json.loads(zlib.decompress(row)), thumbnail
 
-    def annotations(self, most: int | None) -> Iterator[tuple[str, Annotation]]:
-        """Each with its job's stem."""
-        for job, stored in self._ranked("shapes", "reason != 'error'", most or -1):
+    def annotations(self, most: int | None) -> Iterator[tuple[str, str, Annotation]]:
+        """Each with its job's stem and its photo's SHA-256."""
+        for job, row, stored in self._ranked("row, shapes", "reason != 'error'", most or -1):
             (_, stem, photo), (size, shapes, kinds) = json.loads(job), json.loads(zlib.decompress(stored))
             drawn = tuple(Shape(kind, tuple(map(tuple, points))) for kind, points in shapes)
-            yield stem, Annotation(Path(photo), (size[0], size[1]), drawn, tuple(kinds))
+            yield (
+                stem,
+                json.loads(zlib.decompress(row))["sha256"],
+                Annotation(Path(photo), (size[0], size[1]), drawn, tuple(kinds)),
+            )
 
 
 @contextmanager
 def open_ledger(folder: Path) -> Iterator[Ledger]:
     try:
-        with closing(sqlite3.connect(folder / FILE, isolation_level=None, timeout=1)) as db:
+        with closing(sqlite3.connect(folder / PROGRESS, isolation_level=None, timeout=1)) as db:
             if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
                 raise TonguescopeError(f"{folder} was made by a later tonguescope. Upgrade, or choose another folder.")
             # Held to the end, so that two runs cannot share a folder.
@@ -133,4 +143,4 @@ def open_ledger(folder: Path) -> Iterator[Ledger]:
             yield Ledger(db, folder)
     except sqlite3.Error as error:
         cause = "another run is using it" if error.sqlite_errorname == "SQLITE_BUSY" else error
-        raise TonguescopeError(f"Cannot use {folder / FILE}: {cause}.") from error
+        raise TonguescopeError(f"Cannot use {folder / PROGRESS}: {cause}.") from error

@@ -35,7 +35,7 @@ class Tally:
         self.statuses: Counter[str] = Counter()
         self.problems: Counter[str] = Counter()
         self.errors: list[tuple[str, str]] = []
-        self.duplicates = 0
+        self.duplicates = self.lost_corrections = 0
         self.everyone = Device()
         self.devices: dict[str, Device] = {}
         self.by_folder = True
@@ -47,7 +47,8 @@ class Tally:
     def add(self, job: Job, row: Row) -> None:
         self.statuses[str(row["status"])] += 1
         if row["status"] == "error":
-            self.errors += [(job.name, str(row["reason"]))] * (len(self.errors) < MOST_ERRORS)
+            if len(self.errors) < MOST_ERRORS:
+                self.errors.append((job.name, str(row["reason"])))
             return
         self.problems.update(filter(None, str(row["reason"]).split("|")))
         if row["duplicate_of"]:

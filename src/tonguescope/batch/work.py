@@ -1,6 +1,5 @@
 """What a worker does with one photo. It reads files and writes none, so it can be anywhere."""
 
-import hashlib
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +11,7 @@ from tonguescope.batch.columns import Row, cells_of
 from tonguescope.batch.corrections import changed_parts, with_drawn_marks
 from tonguescope.batch.inputs import Job
 from tonguescope.formats.annotation import Annotation
+from tonguescope.formats.files import sha256_of
 from tonguescope.formats.masks import read_mask
 from tonguescope.formats.terms import OUTLINE
 from tonguescope.geometry import contours_of
@@ -69,33 +69,37 @@ def analyze_job(job: Job, photo: Photo, analyzer: Analyzer, settings: Settings) 
         return analyzer.analyze(photo, whole_face=settings.whole_face, outline=outline, research=settings.research)
 
     result = within(polygon_of(contours_of(read_mask(job.mask, photo.size))[0]) if job.mask else None)
-    if not job.correction:
-        return result, []
-    drawn = job.correction.on(photo.size)
-    changed = changed_parts(result, drawn)
-    if OUTLINE in changed:
-        result = within(drawn.outline)
-    return with_drawn_marks(result, drawn, [part for part in changed if part != OUTLINE]), changed
+    # Where several rounds of corrections changed one part, the last has the word.
+    drawn = [annotation.on(photo.size) for annotation in job.corrections]
+    changed = {part: annotation for annotation in drawn for part in changed_parts(result, annotation)}
+    parts = list(changed)
+    if outlined := changed.pop(OUTLINE, None):
+        result = within(outlined.outline)
+    return with_drawn_marks(result, changed), parts
 
 
 def work_on(job: Job, settings: Settings) -> Outcome:
     analyzer = analyzer_for(settings.models, settings.versions)
+    if not job.name:
+        return failure("This row names no photo.")
     try:
-        if not job.name:
-            return failure("This row names no photo.")
-        photo = read_photo(job.photo)
-        analyzer = analyzer.with_profile(Profile.load(job.profile) if job.profile else settings.profile)
-        result, corrected = analyze_job(job, photo, analyzer, settings)
-        with job.photo.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return outcome_of(job, analyzer, settings)
     except (TonguescopeError, OSError) as error:
         # So that the table does not depend on where the study lies.
         reason = str(error).replace(str(job.photo), job.name)
         for column, path in (("mask", job.mask), ("profile", job.profile)):
             reason = reason.replace(str(path), job.columns[column]) if path else reason
         return failure(reason)
+    except Exception as error:  # a fault of ours on one photo must not stop a study, now and on every resume
+        return failure(f"tonguescope failed on this photo: {error!r}")
+
+
+def outcome_of(job: Job, analyzer: Analyzer, settings: Settings) -> Outcome:
+    photo = read_photo(job.photo)
+    analyzer = analyzer.with_profile(Profile.load(job.profile) if job.profile else settings.profile)
+    result, corrected = analyze_job(job, photo, analyzer, settings)
     own = analyzer.networks.own
-    row = cells_of(result, own) | {"sha256": digest, "corrected": "|".join(corrected)}
+    row = cells_of(result, own) | {"sha256": sha256_of(job.photo), "corrected": "|".join(corrected)}
     files = {}
     if settings.masks and result.tongue:
         row["mask_file"] = name = f"masks/{job.stem}.png"

@@ -9,7 +9,7 @@ import typer
 from tonguescope import Analyzer, Profile, TonguescopeError
 from tonguescope.cli.options import DeviceProfile, Encoding, Models, PhotoFolder, needing
 from tonguescope.cli.terminal import show_markdown
-from tonguescope.formats.tables import UTF8
+from tonguescope.formats.text import UTF8
 
 if TYPE_CHECKING:
     from tonguescope.labels.cases import Labels
@@ -44,9 +44,12 @@ def is_folder_of_sets(sources: list[Path], for_sets: dict[str, object], for_labe
             raise TonguescopeError(
                 f"--{name} is {'not' if sets else 'only'} for a folder of sets. For your own labels, name their files."
             )
+    return sets
+
+
+def show_progress() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("tonguescope").setLevel(logging.INFO)
-    return sets
 
 
 def checked_labels(
@@ -86,6 +89,7 @@ def train(
         "profile": profile,
         "photos": photos,
     }
+    show_progress()
     with needing("train"):
         if is_folder_of_sets(sources, {"only": only}, for_labels):
             from tonguescope.training.recipe import train_models
@@ -95,13 +99,14 @@ def train(
             train_models(sources[0], out, only or [], seed, effort, encoding)
             return
         labels = checked_labels(sources, finding, photos, encoding, profile)
-        if out:
-            from tonguescope.training.own.recipe import Method, train_own
+        from tonguescope.training.own.recipe import Method, plan, train_own
 
-            cases = [case for case in labels.cases if case.split != "test"]
-            show_markdown(train_own(labels, cases, Method(quick, backbone, effort, seed), out))
+        cases, method = [case for case in labels.cases if case.split != "test"], Method(quick, backbone, effort, seed)
+        if out:
+            show_markdown(train_own(labels, cases, method, out))
         else:
-            print("The labels can be read. To train on them, name a model folder with --out.")
+            plan(labels, cases, method)
+            print("The labels are sound. To train on them, name a model folder with --out.")
 
 
 def evaluate(
@@ -130,6 +135,7 @@ def evaluate(
             "--models tests a finished model. --folds trains new ones, as --quick or --backbone says."
         )
     for_labels: dict[str, object] = {"finding": finding, "folds": folds, "profile": profile, "photos": photos}
+    show_progress()
     with needing("train"):
         if is_folder_of_sets(sources, {"only": only, "validation": validation}, for_labels):
             from tonguescope.evaluation.sections import sections

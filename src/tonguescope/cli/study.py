@@ -1,6 +1,7 @@
 """The commands that turn many photos into one table, and hand its outlines to a labelling tool."""
 
 import os
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,7 +11,8 @@ import typer
 from tonguescope import Profile, TonguescopeError
 from tonguescope.cli.options import DeviceProfile, Encoding, Lang, Models, PhotoFolder, Research, WholeFace, needing
 from tonguescope.cli.terminal import plain, progress_bar
-from tonguescope.formats.tables import UTF8
+from tonguescope.formats.text import UTF8
+from tonguescope.vocabulary import MARKS
 
 MOST_WORKERS = 61  # Windows allows no more
 
@@ -24,7 +26,9 @@ def batch(
     parquet: Annotated[bool, typer.Option("--parquet", help="Also write results.parquet.")] = False,
     masks: Annotated[bool, typer.Option("--masks", help="Also write each tongue's mask.")] = False,
     pictures: Annotated[bool, typer.Option("--pictures", help="Also write each marked picture.")] = False,
-    corrections: Annotated[Path | None, typer.Option(help="Outlines and marks as LabelMe, COCO or YOLO.")] = None,
+    corrections: Annotated[
+        list[Path] | None, typer.Option(help="LabelMe, COCO or YOLO labels. Give it once for each round.")
+    ] = None,
     research: Research = False,
     whole_face: WholeFace = False,
     profile: DeviceProfile = None,
@@ -48,7 +52,7 @@ def batch(
     written = [out.resolve(), *((out / f"results.{kind}").resolve() for kind in formats)]
     if any(source.resolve() in written for source in sources):
         raise TonguescopeError("--out must be a folder of its own, or the results would be taken for input.")
-    drawn = Corrections(read_annotations(corrections, photos, encoding) if corrections else [])
+    drawn = Corrections([each for source in corrections or () for each in read_annotations(source, photos, encoding)])
     device = Profile.load(profile) if profile else None
     settings = Settings(models and models.absolute(), device, whole_face, research, masks, pictures, lang)
     shared = [str(path.absolute()) for path in (*sources, photos, models) if path and path.exists()]
@@ -58,11 +62,22 @@ def batch(
         closing(ClusterWorkers(scheduler, shared) if scheduler else LocalWorkers(count)) as pool,
         progress_bar("Analysing") as progress,
     ):
-        tally = run_batch(Sources(sources, photos, out, encoding), drawn, settings, pool, out, formats, progress)
+        try:
+            tally = run_batch(Sources(sources, photos, out, encoding), drawn, settings, pool, out, formats, progress)
+        except KeyboardInterrupt:
+            print("Stopped. Run the same command again to go on from here.", file=sys.stderr)
+            raise
     counts = "{usable} usable, {unusable} unusable, {error} unreadable".format_map(tally.statuses)
     print(f"{plain(str(out / 'results.csv'))}: {counts}. Open {plain(str(out / 'study.html'))} to look through them.")
-    if drawn.unmatched:
-        print(f"{len(drawn.unmatched)} corrections are for other photos, such as {plain(min(drawn.unmatched).name)}.")
+    if unmatched := drawn.unmatched:
+        print(f"{len(unmatched)} corrections are for other photos, such as {plain(unmatched[0].name)}.")
+    if own_kinds := sorted(drawn.kinds - MARKS.keys()):
+        print(f"These marks are not ours, and have counts of their own: {', '.join(own_kinds)}.")
+    if tally.lost_corrections:
+        print(f"{tally.lost_corrections} photos were corrected last time and are not now. Give every --corrections.")
+    for kind in ("xlsx", "parquet"):
+        if kind not in formats and (out / f"results.{kind}").exists():
+            print(f"results.{kind} is from an earlier run. Add --{kind} to renew it.")
 
 
 def export(

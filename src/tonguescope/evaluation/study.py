@@ -8,7 +8,7 @@ import numpy as np
 from tonguescope import Analysis, Analyzer
 from tonguescope.arrays import Pixels
 from tonguescope.color.spaces import relight
-from tonguescope.formats.tables import UTF8
+from tonguescope.formats.text import UTF8
 from tonguescope.training.augment import random_light
 from tonguescope.training.data import Example, Part, read_examples
 

@@ -1,6 +1,7 @@
 """One photo's outline and boxes, as labelling tools keep them."""
 
 import json
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,8 +11,8 @@ import numpy as np
 
 from tonguescope.arrays import Points
 from tonguescope.errors import FormatError
-from tonguescope.formats.tables import reading
 from tonguescope.formats.terms import OUTLINE, kind_named
+from tonguescope.formats.text import reading
 from tonguescope.geometry import Size, corners_of
 from tonguescope.result import Analysis, Box, Polygon, box_of, polygon_of
 from tonguescope.stored import adapter
@@ -50,11 +51,21 @@ class Shape:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """The photo that an exported copy was made from, and what we drew on it."""
+
+    sha256: str
+    file_size: int
+    checksums: dict[str, int]  # of each part that was looked for
+
+
+@dataclass(frozen=True)
 class Annotation:
     photo: Path
     size: Size  # that the shapes were drawn on; zeros if the file does not say, and ones if they are fractions
     shapes: tuple[Shape, ...]
     kinds: tuple[str, ...] = ()  # of mark that were looked for, so that having no box means having no such mark
+    origin: Origin | None = None  # if we exported it
 
     @classmethod
     def of(cls, result: Analysis, photo: Path, kinds: list[str]) -> "Annotation":
@@ -94,6 +105,12 @@ class Annotation:
         """A stray click leaves a shape with no extent, which is no mark."""
         shapes = [np.array(shape.points) - CORNER for shape in self.shapes if shape.kind == kind]
         return [box_of(points) for points in shapes if np.ptp(points, axis=0).any()]
+
+    def checksums(self) -> dict[str, int]:
+        """Of the outline, if there is one, and of each kind's boxes in any order."""
+        parts: dict[str, object] = {OUTLINE: self.outline} if self.outline else {}
+        parts |= {kind: sorted(self.boxes(kind)) for kind in self.kinds}
+        return {name: zlib.crc32(np.add(part, 0.0).tobytes()) for name, part in parts.items()}  # type: ignore[call-overload]
 
 
 def read_json(path: Path, encoding: str) -> Any:

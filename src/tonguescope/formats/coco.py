@@ -94,10 +94,18 @@ def read(content: Any, path: Path, photos: Path | None) -> list[Annotation]:
             raise FormatError(f"Cannot read annotation {number} of {path}: {error}.") from error
     above = path.absolute().parent.parent
     folders = list(filter(None, (photos, path.parent, path.parent / PHOTO_FOLDER, above / PHOTO_FOLDER, above)))
+    # COCO itself and CVAT keep the photos of `instances_train.json` in a folder called `train`.
+    folders += [folder / path.stem.rpartition("_")[2] for folder in folders]
+    inner = [
+        folder for root in (photos or above / PHOTO_FOLDER, path.parent / PHOTO_FOLDER) for folder in root.glob("*/")
+    ]
     marks = tuple(kind for kind in kinds.values() if kind != OUTLINE)
     annotations = []
     for picture in document.images:
         found = [find_file(name, *folders) for name in (picture.file_name, PureWindowsPath(picture.file_name).name)]
+        if not any(map(is_file, found)):
+            deeper = set(filter(is_file, (find_file(picture.file_name, folder) for folder in inner)))
+            found += deeper if len(deeper) == 1 else []
         size = picture.width or 0, picture.height or 0
         annotations.append(Annotation(next(filter(is_file, found), found[0]), size, (*shapes[str(picture.id)],), marks))
     return annotations

@@ -1,17 +1,20 @@
 """Annotations from and for any of the labelling tools."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from tonguescope.errors import FormatError
 from tonguescope.formats import coco, labelme, yolo
-from tonguescope.formats.annotation import Annotation, read_json
-from tonguescope.formats.files import files_under
-from tonguescope.formats.tables import UTF8
+from tonguescope.formats.annotation import Annotation, Origin, read_json
+from tonguescope.formats.files import files_under, is_file
 from tonguescope.formats.terms import OUTLINE
+from tonguescope.formats.text import UTF8
+from tonguescope.stored import Stored
+from tonguescope.vocabulary import MARKS
 
+RECORD = "tonguescope.record"  # not `.json`, which the tools would try to open
 # Each format's writer, and where it wants the photos.
 EXPORTS: dict[str, tuple[Callable[[Iterable[Annotation], list[str], Path], None], str]] = {
     "labelme": (labelme.write, labelme.PHOTO_FOLDER),
@@ -19,6 +22,16 @@ EXPORTS: dict[str, tuple[Callable[[Iterable[Annotation], list[str], Path], None]
     "yolo": (yolo.write, yolo.PHOTO_FOLDER),
     "yolo-seg": (partial(yolo.write, polygons=True), yolo.PHOTO_FOLDER),
 }
+
+
+@dataclass(frozen=True)
+class Exported(Stored):
+    """What an export held, so that people's changes can be told from our own shapes, whatever model is used later."""
+
+    FORMAT = "tonguescope export record"
+    VERSION = 1
+
+    photos: dict[str, Origin]  # by each copy's name
 
 
 def read_annotations(source: Path, photos: Path | None = None, encoding: str = UTF8) -> list[Annotation]:
@@ -38,12 +51,20 @@ def read_annotations(source: Path, photos: Path | None = None, encoding: str = U
                 annotations += coco.read(content, path, photos)
     if not annotations:
         raise FormatError(f"{source} holds no LabelMe or COCO JSON, nor YOLO labels with a classes.txt or data.yaml.")
-    drawn = {shape.kind for annotation in annotations for shape in annotation.shapes} - {OUTLINE}
-    declared = {kind for annotation in annotations for kind in annotation.kinds}
+    record = next(filter(is_file, (folder / RECORD for folder in (source, *source.absolute().parents[:2]))), None)
+    return with_kinds_sought(annotations, Exported.load(record) if record else Exported({}))
 
-    def looked_for(annotation: Annotation) -> tuple[str, ...]:
-        """A kind that the file does not vouch for was looked for if any photo of the set has it."""
-        own = {shape.kind for shape in annotation.shapes} - {OUTLINE}
-        return tuple(sorted({*annotation.kinds, *own, *(drawn - declared if annotation.kinds else drawn)}))
 
-    return [replace(annotation, kinds=looked_for(annotation)) for annotation in annotations]
+def with_kinds_sought(annotations: list[Annotation], record: Exported) -> list[Annotation]:
+    """A kind of mark was looked for in every photo if any has it, except where we withheld it from our export."""
+    drawn = {shape.kind for annotation in annotations for shape in annotation.shapes}
+    ours = {*MARKS, *(kind for origin in record.photos.values() for kind in origin.checksums)}
+    completed = []
+    for annotation in annotations:
+        origin = record.photos.get(annotation.photo.stem)
+        if origin is None:
+            kinds = drawn | set(annotation.kinds)
+        else:
+            kinds = {*origin.checksums, *(shape.kind for shape in annotation.shapes), *(drawn - ours)}
+        completed.append(replace(annotation, kinds=tuple(sorted(kinds - {OUTLINE})), origin=origin))
+    return completed

@@ -1,8 +1,9 @@
 """Finding the files that folders hold and that label files name."""
 
+import hashlib
 import os
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,11 +17,11 @@ def refuse(error: OSError) -> None:
 
 
 def files_under(
-    folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES, leave_out: Path | None = None
+    folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES, leave_out: Callable[[Path], bool] = lambda _: False
 ) -> Iterator[Path]:
     """In a fixed order, without hidden files such as macOS's `._` companions."""
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name).resolve() != leave_out)
+        folders[:] = sorted(name for name in folders if name[0] != "." and not leave_out(Path(parent, name)))
         for name in sorted(files):
             if name[0] != "." and (path := Path(parent, name)).suffix.lower() in suffixes:
                 yield path
@@ -56,6 +57,11 @@ def find_file(name: str, *folders: Path) -> Path:
         if len(matches) == 1:
             return path.parent / matches[0]
     return places[0]
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def file_name(text: str) -> str:

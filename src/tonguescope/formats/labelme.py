@@ -33,7 +33,6 @@ class Document:
     imagePath: str
     imageWidth: int | None = None
     imageHeight: int | None = None
-    markKinds: tuple[str, ...] = ()  # ours; the tools keep keys that they do not know
 
 
 def points_of(drawn: Drawn) -> Points:
@@ -62,7 +61,7 @@ def read(content: Any, path: Path, photos: Path | None) -> Annotation:
     names = document.imagePath, PureWindowsPath(document.imagePath).name, path.stem
     found = [find_file(name, *filter(None, (path.parent, photos))) for name in names]
     size = document.imageWidth or 0, document.imageHeight or 0
-    return Annotation(next(filter(is_file, found), found[0]), size, tuple(shapes), document.markKinds)
+    return Annotation(next(filter(is_file, found), found[0]), size, tuple(shapes))
 
 
 def write(annotations: Iterable[Annotation], kinds: list[str], folder: Path) -> None:
@@ -85,6 +84,5 @@ def write(annotations: Iterable[Annotation], kinds: list[str], folder: Path) -> 
             "imageData": None,
             "imageHeight": annotation.size[1],
             "imageWidth": annotation.size[0],
-            "markKinds": annotation.kinds,
         }
         (folder / f"{annotation.photo.stem}.json").write_text(json.dumps(document, indent=1))

@@ -10,6 +10,8 @@ from tonguescope.errors import FormatError, PhotoError
 from tonguescope.geometry import Size
 from tonguescope.photo.reading import explained
 
+MOST_CLASSES = 8
+
 
 def misfit(mask: Size, photo: Size) -> str:
     return "the mask is {} x {}, and the upright photo is {} x {}".format(*mask, *photo)
@@ -26,6 +28,10 @@ def read_mask(path: Path, size: Size | None = None) -> Mask:
         levels = np.asarray(upright.convert("RGB") if upright.mode in ("P", "CMYK") else upright)
         if size and upright.size != size:
             raise PhotoError(misfit(upright.size, size))
+        # Soft edges and JPEG give many levels. A few mean several classes.
+        few = np.unique(levels) if upright.mode[0] in "IF" else upright.getcolors(MOST_CLASSES)
+        if few is not None and 2 < len(few) <= MOST_CLASSES:
+            raise PhotoError(f"the mask has {len(few)} classes, and it may have only background and tongue")
     if levels.ndim == 3:
         levels = levels[..., :3].max(2)
     mask: Mask = levels > levels.max() / 2

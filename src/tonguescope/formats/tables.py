@@ -3,21 +3,19 @@
 import csv
 import datetime
 import re
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from tonguescope.errors import FormatError
+from tonguescope.formats.text import UTF8, reading, tidy_name
 from tonguescope.vocabulary.columns import COLUMN_OF
 
 Line = tuple[int, list[str]]
 
-UTF8 = "utf-8-sig"
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
 OTHER_WORKBOOKS = {".xls", ".ods", ".numbers", ".et"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES, *OTHER_WORKBOOKS}
@@ -27,29 +25,6 @@ LONGEST_LINE = 1_000_000  # characters
 # A sheet is read whole, with every cell up to its furthest one.
 LARGEST_WORKBOOK, MOST_CELLS = 200_000_000, 5_000_000  # unpacked bytes; cells of one sheet
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
-
-
-def tidy_name(cell: str) -> str:
-    """One spelling, whatever the letter case, width, spacing, full stop or unseen characters."""
-    seen = "".join(letter for letter in unicodedata.normalize("NFKC", cell) if letter.isprintable() or letter.isspace())
-    return re.sub(r"[\s_-]+", "_", seen.strip().rstrip(".。").lower())
-
-
-@contextmanager
-def reading(path: Path, encoding: str) -> Iterator[None]:
-    """Says what went wrong with a text file."""
-    try:
-        yield
-    except (UnicodeError, LookupError) as error:
-        if isinstance(error, KeyError | IndexError):
-            raise
-        raise FormatError(
-            f"Cannot read {path} as {encoding}. Name its encoding with --encoding, such as gbk or utf-16."
-        ) from error
-    except csv.Error as error:
-        raise FormatError(f"Cannot read {path}: {error}.") from error
-    except OSError as error:
-        raise FormatError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def read_table(path: Path, encoding: str = UTF8) -> Iterator[tuple[int, dict[str, str]]]:
@@ -89,17 +64,23 @@ def header_in(lines: Iterator[Line]) -> list[str]:
 def lines_in(file: TextIO) -> Iterator[str]:
     while line := file.readline(LONGEST_LINE):
         if len(line) == LONGEST_LINE:
-            raise csv.Error(f"a line has over {LONGEST_LINE} characters")
+            raise FormatError(f"Cannot read {file.name}: a line has over {LONGEST_LINE} characters.")
         yield line
 
 
 def text_lines(path: Path, encoding: str) -> Iterator[Line]:
-    def parted_by(separator: str) -> Iterator[Line]:
+    def parted_by(separator: str, strict: bool = False) -> Iterator[Line]:
         with path.open(encoding=encoding, newline="") as file:
-            reader = csv.reader(lines_in(file), delimiter=separator, skipinitialspace=True)
-            yield from ((reader.line_num, [cell.strip("\ufeff").strip() for cell in cells]) for cells in reader)
+            reader, start = csv.reader(lines_in(file), delimiter=separator, skipinitialspace=True, strict=strict), 1
+            try:
+                for cells in reader:
+                    yield start, [cell.strip("\ufeff").strip() for cell in cells]
+                    start = reader.line_num + 1
+            except csv.Error as error:
+                raise FormatError(f"{path}, line {start}: {error}. Look for a stray quotation mark.") from error
 
-    return parted_by(max(SEPARATORS, key=lambda separator: len(header_in(parted_by(separator)))))
+    # Unless the reader is strict, an unclosed quotation mark swallows the rows after it.
+    return parted_by(max(SEPARATORS, key=lambda separator: len(header_in(parted_by(separator)))), strict=True)
 
 
 def check_workbook(path: Path) -> None:

@@ -1,6 +1,6 @@
 """Our terms, as people spell them in either language."""
 
-from tonguescope.formats.tables import tidy_name
+from tonguescope.formats.text import tidy_name
 from tonguescope.vocabulary import FINDINGS, MARKS, Text
 
 OUTLINE = "tongue"

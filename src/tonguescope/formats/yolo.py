@@ -9,8 +9,8 @@ import numpy as np
 from tonguescope.errors import FormatError
 from tonguescope.formats.annotation import Annotation, Shape, validated
 from tonguescope.formats.files import files_under, find_file, is_file
-from tonguescope.formats.tables import reading
 from tonguescope.formats.terms import OUTLINE, kind_named
+from tonguescope.formats.text import reading
 from tonguescope.geometry import corners_of
 
 PHOTO_FOLDER = "images"
@@ -104,7 +104,7 @@ def write(annotations: Iterable[Annotation], kinds: list[str], folder: Path, pol
             points = np.divide(shape.points, annotation.size)
             low, high = points.min(0), points.max(0)
             values = points.ravel() if polygons else [*(low + high) / 2, *(high - low)]
-            lines.append(f"{names.index(shape.kind)} {' '.join(f'{value:.6f}' for value in values)}\n")
+            lines.append(f"{names.index(shape.kind)} {' '.join(f'{value:.8f}' for value in values)}\n")
         (folder / "labels" / f"{annotation.photo.stem}.txt").write_text("".join(lines))
     (folder / "classes.txt").write_text("\n".join(names) + "\n", "utf-8")
     listed = json.dumps(names, ensure_ascii=False)

@@ -9,8 +9,7 @@ import numpy as np
 
 from tonguescope import Analysis, Analyzer
 from tonguescope.arrays import Floats
-from tonguescope.labels.cases import Case
-from tonguescope.networks.layout import DARK_BODIES
+from tonguescope.labels.cases import Case, coarser_values
 from tonguescope.scoring.boxes import Scored, match_boxes
 from tonguescope.scoring.outlines import outline_figures
 
@@ -58,19 +57,16 @@ def answer(cases: list[Case], models: Path | None, research: bool = False) -> li
 def graded(answers: list[Answer], finding: str, labelled: tuple[str, ...]) -> Graded:
     """A measured finding has no probabilities, so its value is given all of the chance."""
     answers = [answer for answer in answers if answer.case.grade(finding)]
-    coarser = dict.fromkeys(DARK_BODIES, "dark") if finding == "body_color" and "dark" in labelled else {}
-    coarser |= {"gray_white": "white"} if finding == "coating_color" and "gray_white" not in labelled else {}
+    coarser = coarser_values(finding, labelled)
     found = [answer.result.findings.get(finding) for answer in answers]
     calls = [coarser.get(f.value, f.value) if f else None for f in found]
     values = list(dict.fromkeys([*labelled, *filter(None, calls)]))
     chances, candidates = np.zeros((2, len(answers), len(values)))
     for row, seen in enumerate(found):
-        for value, chance in (seen.probabilities or {seen.value: 1.0}).items() if seen else ():
-            if (name := coarser.get(value, value)) in values:
-                chances[row, values.index(name)] += chance
-                candidates[row, values.index(name)] += seen is not None and value in seen.candidates
-        for value in seen.candidates if seen and not seen.probabilities else ():
-            candidates[row] += np.equal(values, coarser.get(value, value))
+        if seen:
+            for value, chance in (seen.probabilities or {seen.value: 1.0}).items():
+                chances[row] += chance * np.equal(values, coarser.get(value, value))
+            candidates[row] = np.isin(values, [coarser.get(value, value) for value in seen.candidates])
     truth = np.array([values.index(answer.case.grade(finding)) for answer in answers], int)
     called = np.array([values.index(call) if call else len(values) for call in calls], int)
     return Graded(answers, values, truth, called, chances, candidates > 0)

@@ -1,5 +1,6 @@
 """Labelled photos."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +11,18 @@ from tonguescope.color.profile import Profile
 from tonguescope.formats.annotation import Annotation
 from tonguescope.formats.masks import read_mask
 from tonguescope.geometry import Size, fill
+from tonguescope.networks.layout import CLASS_OF
+from tonguescope.vocabulary import FINDINGS
+
+
+def coarser_values(finding: str, labelled: Collection[str]) -> dict[str, str]:
+    """Our values that these labels do not tell apart, each with the one that stands for it."""
+    coarse = {"body_color": "dark" in labelled, "coating_color": "gray_white" not in labelled}
+    return (
+        {value: CLASS_OF[value] for value in FINDINGS[finding].values if value in CLASS_OF}
+        if coarse.get(finding)
+        else {}
+    )
 
 
 @dataclass(eq=False)

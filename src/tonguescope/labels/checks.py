@@ -1,6 +1,5 @@
 """Checking labels against their photos and against one another, before any time is spent on them."""
 
-import hashlib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from tonguescope.arrays import Pixels
 from tonguescope.errors import TonguescopeError
+from tonguescope.formats.files import sha256_of
 from tonguescope.labels.cases import Case, Labels
 from tonguescope.labels.sources import refuse
 from tonguescope.photo import read_photo
@@ -22,7 +22,7 @@ def inspect(case: Case) -> Pixels | str:
     """The photo's fingerprint, or what is wrong with it or its labels."""
     try:
         photo = read_photo(case.photo)
-        case.size, case.sha256 = photo.size, hashlib.sha256(case.photo.read_bytes()).hexdigest()[:16]
+        case.size, case.sha256 = photo.size, sha256_of(case.photo)[:16]
         case.annotation = case.annotation and case.annotation.on(photo.size)
         if case.has_outline:
             case.tongue()

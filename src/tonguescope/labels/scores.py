@@ -12,7 +12,7 @@ from tonguescope.scoring.boxes import average_precision
 from tonguescope.scoring.figures import bootstrap, rate, table
 from tonguescope.vocabulary import FINDINGS, MARKS
 
-SHIPPED = "shipped"  # a part that has no answer for a finding or mark of the user's own
+SHIPPED_ROW = "shipped"  # a part that has no answer for a finding or mark of the user's own
 Parts = dict[str, list[Answer]]  # the answers behind each row, such as all, a device's or a fold's
 
 
@@ -81,7 +81,8 @@ def box_table(parts: Parts, kinds: list[str]) -> str:
         (kind, name, len(marked), *box_row(marked, kind))
         for kind in kinds
         for name, part in parts.items()
-        if (name != SHIPPED or kind in MARKS) and (marked := [answer for answer in part if kind in answer.case.kinds])
+        if (name != SHIPPED_ROW or kind in MARKS)
+        and (marked := [answer for answer in part if kind in answer.case.kinds])
     ]
     return table(("mark", "", "photos", "boxes", "AP50"), rows)
 
@@ -90,7 +91,7 @@ def score_tables(labels: Labels, parts: Parts, with_outline: bool = True) -> Ite
     if with_outline and any(answer.case.has_outline for part in parts.values() for answer in part):
         yield f"## outline\n\n{outline_table(parts)}"
     for finding, values in labels.values.items():
-        able = {name: part for name, part in parts.items() if name != SHIPPED or finding in FINDINGS}
+        able = {name: part for name, part in parts.items() if name != SHIPPED_ROW or finding in FINDINGS}
         yield f"## {finding}\n\n{grade_tables(able, finding, values)}"
     if labels.kinds:
         yield f"## marks\n\n{box_table(parts, labels.kinds)}"

@@ -9,11 +9,12 @@ from tonguescope.color.profile import Profile
 from tonguescope.errors import FormatError, LabelError, TonguescopeError
 from tonguescope.formats.exchange import read_annotations
 from tonguescope.formats.files import files_under, find_file, is_file
-from tonguescope.formats.tables import TABLE_SUFFIXES, UTF8, read_table, tidy_name
+from tonguescope.formats.tables import TABLE_SUFFIXES, read_table
 from tonguescope.formats.terms import finding_named, value_named
-from tonguescope.labels.cases import Case, Labels
-from tonguescope.networks.layout import DARK_BODIES
+from tonguescope.formats.text import UTF8, tidy_name
+from tonguescope.labels.cases import Case, Labels, coarser_values
 from tonguescope.vocabulary import FINDINGS
+from tonguescope.vocabulary.columns import COLUMN_OF
 
 BOOKKEEPING = {"photo", "patient", "rater", "device", "split", "mask", "profile"}
 SPLITS = {
@@ -22,10 +23,11 @@ SPLITS = {
     "test": "test testing 测试 测试集",
 }
 SPLIT_OF = {"": ""} | {spelling: split for split, spellings in SPLITS.items() for spelling in spellings.split()}
-NOT_LABELLED = {"", "_", "/", "?", "—", "–", "na", "n/a", "nan", "null"}
+NOT_LABELLED = {"", "_", "/", "?", "na", "n/a", "nan", "null"}
 SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 # Spellings of one value, in a finding that we do not have.
 SAME_VALUE = {"y": "yes", "true": "yes", "是": "yes", "n": "no", "false": "no", "否": "no"}
+DASHES = str.maketrans("—–−", "---")
 MODEL_PREFIX = "model_"
 
 
@@ -37,10 +39,24 @@ def heading_of(column: str) -> tuple[str, str]:
 
 def own_value(cell: str) -> str:
     """A grade of 1 is also saved as 1.0, and a sign is part of its value."""
-    cell = unicodedata.normalize("NFKC", cell).strip()
+    cell = unicodedata.normalize("NFKC", cell).strip().translate(DASHES)
+    if re.fullmatch(r"[+±/ -]+", cell):
+        return cell.replace(" ", "")
     if re.fullmatch(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d{1,2})?", cell):
         return f"{float(cell.replace(',', '.')):g}"
     return SAME_VALUE.get(tidy_name(cell), tidy_name(cell).replace("|", "/"))
+
+
+def name_in(cell: str) -> str:
+    """Empty for a placeholder, which would otherwise make one patient of many."""
+    return "" if own_value(cell) in (*NOT_LABELLED, *SPREADSHEET_ERRORS, "-") else tidy_name(cell)
+
+
+def split_by_folder(photo: Path, root: Path) -> str:
+    """Roboflow and Ultralytics keep each split in a folder of its name."""
+    is_within = is_file(photo) and photo.resolve().parent.is_relative_to(root)
+    inner = photo.resolve().parent.relative_to(root).parts if is_within else ()
+    return next(filter(None, (SPLIT_OF.get(tidy_name(part)) for part in inner)), "")
 
 
 @dataclass
@@ -75,8 +91,8 @@ class Reader:
             self.settle(
                 case,
                 where,
-                patient=tidy_name(cells.get("patient", "")),
-                device=tidy_name(cells.get("device", "")),
+                patient=name_in(cells.get("patient", "")),
+                device=name_in(cells.get("device", "")),
                 split=SPLIT_OF[tidy_name(cells.get("split", ""))],
                 mask=cells.get("mask") and find_file(cells["mask"], *folders),
                 profile=cells.get("profile") and Profile.load(find_file(cells["profile"], *folders)),
@@ -90,13 +106,16 @@ class Reader:
                     )
 
     def vote(self, case: Case, finding: str, rater: str, cell: str, where: str) -> None:
-        # A dash beside plus signs is a grade, and beside words it is a gap. `read_labels` tells which.
-        if tidy_name(cell) in (*NOT_LABELLED, *SPREADSHEET_ERRORS) and (finding in FINDINGS or cell != "-"):
+        # A dash beside plus signs is a grade, and beside words it is a gap. `settled_values` tells which.
+        value: str | None = own_value(cell)
+        if value in (*NOT_LABELLED, *SPREADSHEET_ERRORS) or (value == "-" and finding in FINDINGS):
             return
-        value = value_named(finding, cell) if finding in FINDINGS else "-" if cell == "-" else own_value(cell)
+        if finding in FINDINGS:
+            value = value_named(finding, cell)
         if value is None:
             self.faults.append(
-                f"{where}: {finding} is {cell!r}; it can be {', '.join(FINDINGS[finding].values)}. "
+                f"{where}: {finding} is {cell!r}; it can be "
+                f"{', '.join(f'{key} {text.zh}' for key, text in FINDINGS[finding].values.items())}. "
                 "For a scale of your own, give the column another name."
             )
         elif case.votes.setdefault(finding, {}).setdefault(rater, value) != value:
@@ -111,22 +130,29 @@ class Reader:
             photo = find_file(inner, self.photos or folder.absolute().parent / "images")
             self.settle(self.case(photo, str(mask)), str(mask), mask=mask)
 
-    def read(self, source: Path) -> None:
+    def read(self, source: Path, alone: bool) -> None:
         if not source.exists():
             raise TonguescopeError(f"There is no {source}.")
         if source.is_file() and source.suffix.lower() in TABLE_SUFFIXES:
             self.read_rows(source)
         elif source.is_dir() and source.absolute().name.lower() == "masks":
             self.read_masks(source)
+        elif (source / "masks").is_dir() and not any(files_under(source, {".json", ".txt"})):
+            self.read_masks(source / "masks")
         else:
-            for annotation in read_annotations(source, self.photos, self.encoding):
-                self.settle(self.case(annotation.photo, str(source)), str(source), annotation=annotation)
+            # A folder's own name says nothing when it is all there is.
+            root = source.resolve() if source.is_dir() else source.resolve().parent
+            root = root if alone and source.is_dir() else root.parent
+            annotations = read_annotations(source, self.photos, self.encoding)
+            for annotation in annotations:
+                case = self.case(annotation.photo, str(source))
+                self.settle(case, str(source), annotation=annotation, split=split_by_folder(annotation.photo, root))
 
 
 def settled_values(cases: list[Case], finding: str) -> tuple[str, ...]:
     """The finding's values, in order, once the votes that depend on one another's spelling are made alike."""
     used = {value for case in cases for value in case.votes.get(finding, {}).values()}
-    changes = dict.fromkeys(DARK_BODIES, "dark") if finding == "body_color" and "dark" in used else {}
+    changes = coarser_values(finding, used)
     changes |= {} if any("+" in value for value in used) else {"-": ""}
     for case in cases:
         votes = {rater: changes.get(value, value) for rater, value in case.votes.pop(finding, {}).items()}
@@ -141,8 +167,7 @@ def settled_values(cases: list[Case], finding: str) -> tuple[str, ...]:
 
 def refuse(faults: list[str], most: int = 10) -> None:
     if faults:
-        more = [f"And {len(faults) - most} more."] * (len(faults) > most)
-        raise LabelError([*faults[:most], *more])
+        raise LabelError([*faults[:most], f"And {len(faults) - most} more."] if len(faults) > most else faults)
 
 
 def read_labels(
@@ -155,14 +180,15 @@ def read_labels(
     """`findings` names the columns to take. Without it, those that are findings of ours are taken."""
     reader = Reader([finding_named(name) for name in findings], photos, encoding)
     for source in sources:
-        reader.read(source)
+        reader.read(source, len(sources) == 1)
     refuse(reader.faults)
     if not reader.cases:
         raise FormatError(f"{sources[0]} lists no photos.")
-    if missing := [name for name in reader.wanted if name not in reader.columns]:
-        raise FormatError(
-            f"No table has a column called {missing[0]}. There are: {', '.join(reader.columns) or 'none'}."
-        )
+    for name in reader.wanted:
+        if COLUMN_OF.get(name, name) in BOOKKEEPING or heading_of(name)[1]:
+            raise FormatError(f"A column called {name} says whose photo or grade it is. Give it another name.")
+        if name not in reader.columns:
+            raise FormatError(f"No table has a column called {name}. There are: {', '.join(reader.columns) or 'none'}.")
     cases = [replace(case, profile=case.profile or profile) for case in reader.cases.values()]
     taken = [name for name in reader.columns if name in (reader.wanted or FINDINGS)]
     values = {name: found for name in taken if (found := settled_values(cases, name)) or reader.wanted}
@@ -170,5 +196,5 @@ def read_labels(
     unused = tuple(name for name in reader.columns if name not in taken)
     if not labelled:
         hint = f" To take a finding that we do not have, name its column with --finding: {', '.join(unused)}."
-        raise FormatError("No photo has a label." + hint * bool(unused))
+        raise FormatError(f"No photo has a label.{hint if unused else ''}")
     return Labels(labelled, values, frozenset(name for name in values if name.startswith(MODEL_PREFIX)), unused)

@@ -17,7 +17,9 @@ def folds_of(cases: list[Case], count: int, seed: int = 0) -> list[list[Case]]:
     for case in sorted(cases, key=lambda case: case.sha256):
         groups[case.group].append(case)
     if len(groups) < count:
-        raise TonguescopeError(f"There are only {len(groups)} patients, and splitting them needs {count} or more.")
+        raise TonguescopeError(
+            f"Only {len(groups)} patients are outside the test split, and splitting them needs {count} or more."
+        )
 
     def contents(members: list[Case]) -> Counter[tuple[str, str]]:
         return Counter((name, case.grade(name)) for case in members for name in ("", *case.votes))

@@ -17,6 +17,8 @@ GRADES = {
     "greasy": ("non_greasy", "greasy", "greasy_thick"),
 }
 DARK_BODIES = ("red", "crimson", "light_purple", "purple", "dark_purple")  # the values that `dark` stands for
+# The networks' classes are coarser than the findings' values.
+CLASS_OF = dict.fromkeys(DARK_BODIES, "dark") | {"gray_white": "white"}
 # Square roots of counts and heights, whose errors are more even than the raw values'.
 AMOUNTS = ("fissure_count", "fissure_max_height", "tooth_mark_count")
 # Red and blue against green, in stops, as the rated device would have shown them in its own white light.

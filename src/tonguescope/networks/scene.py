@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tonguescope.arrays import Affine, Floats, Points
+from tonguescope.arrays import Affine, Floats, Pixels, Points
 from tonguescope.errors import TonguescopeError
 from tonguescope.geometry import Size, contours_of, resample, resizing, sigmoid, transform, turn
 from tonguescope.networks.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
@@ -19,8 +19,8 @@ from tonguescope.result import Polygon
 CLOSER_LOOK_BELOW = 0.14  # of the photo's longer side
 # A tongue with fewer pixels than this is refused whatever a closer look shows.
 WORTH_A_CLOSER_LOOK = 85
-LEAST_CHANCE = 0.7  # real tongues are nearly always surer; a chin or a lip seldom is
-FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a closer look decides
+LEAST_CHANCE = 0.6  # real tongues are nearly always surer; a chin or a lip seldom is
+FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a second look decides
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,16 @@ def locate(networks: Networks, photo: Photo, least_chance: float = LEAST_CHANCE)
     if tongue and needs_closer_look(tongue.span, chance, max(photo.size)):
         closer = look(networks, photo, photo.around(tongue.outline, 3.0))
         tongue, chance = closer.tongue, closer.presence["tongue"]
+    elif tongue and FAINTEST_TONGUE < chance < SURE:
+        chance = with_mirror_image(networks, photo, chance)
     return replace(scene, tongue=tongue if chance > least_chance else None)
+
+
+def with_mirror_image(networks: Networks, photo: Photo, chance: float) -> float:
+    """A second opinion on a doubtful tongue that is already large, averaged with the first in log odds."""
+    mirrored = cv2.flip(photo.window(photo.whole, FRAME_SIZE)[0], 1)
+    presence = networks.run("frame", image=in_square(mirrored))[2][0]
+    return float(sigmoid((presence[FRAME_PRESENCE.index("tongue")] + math.log(chance / (1 - chance))) / 2))
 
 
 def needs_closer_look(span: float, chance: float, side: int) -> bool:
@@ -85,11 +94,15 @@ def with_outline(scene: Scene, outline: Polygon, size: Size) -> Scene:
     return replace(scene, tongue=Sighting(resample(points, 400), lean, not_out=0.0, exact=True))
 
 
-def look(networks: Networks, photo: Photo, window: Points) -> Scene:
-    pixels, matrix = photo.window(window, FRAME_SIZE)
+def in_square(pixels: Pixels) -> Pixels:
     picture = np.zeros((1, FRAME_SIZE, FRAME_SIZE, 3), np.uint8)
     picture[0, : pixels.shape[0], : pixels.shape[1]] = pixels
-    areas, pose, presence = (output[0] for output in networks.run("frame", image=picture))
+    return picture
+
+
+def look(networks: Networks, photo: Photo, window: Points) -> Scene:
+    pixels, matrix = photo.window(window, FRAME_SIZE)
+    areas, pose, presence = (output[0] for output in networks.run("frame", image=in_square(pixels)))
     to_photo = np.linalg.inv(matrix)
     return Scene(
         dict(zip(FRAME_AREAS, areas, strict=True)),

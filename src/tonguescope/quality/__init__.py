@@ -27,6 +27,7 @@ LEAST_SHARPNESS = 2.2
 LEAST_BRIGHTNESS = 52  # sRGB
 MOST_CLIPPED = 0.5
 MOST_WHITE = 0.1
+LEAST_STRUCTURE = 0.008
 LEAST_COLORFULNESS = 1.0
 STRONG_CAST = np.array([1.25, 0.7])  # stops of red and of blue against green
 VIVIDNESS = (0.65, 1.1)  # of the usual tints
@@ -41,8 +42,7 @@ def judge(photo: Photo, scene: Scene, face: FaceState | None, correction: Correc
     elif face:
         codes |= {"tongue_not_out"} | portrait_problems(photo, face.sighting, correction)
     else:
-        codes.add("tongue_not_out" if scene.presence["face"] > 0.5 else "no_face")
-        codes |= blank_problems(photo)
+        codes |= empty_problems(photo, scene)
     if correction.color.method in ("chart", "white"):
         codes.discard("color_cast")
     return Quality.of(codes)
@@ -105,12 +105,19 @@ def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) 
     )
 
 
-def blank_problems(photo: Photo) -> set[str]:
-    """Exposure so far off that it may be why nothing was found."""
+def empty_problems(photo: Photo, scene: Scene) -> set[str]:
+    """With no tongue or whole face: whether part of a face shows, and exposure so far off that it may be why."""
     pixels, _ = photo.window(photo.whole, 32)
     everything = np.ones(pixels.shape[:2], bool)
     patch = Patch(pixels, everything, everything)
-    return raised(too_dark=pixels.max() < LEAST_BRIGHTNESS, too_bright=image.white_share(patch) > 0.9)
+    # To the network, a bare wall or a covered lens could as well be a patch of skin.
+    someone = scene.presence["face"] > 0.5 and image.structure(patch) > LEAST_STRUCTURE
+    return raised(
+        tongue_not_out=someone,
+        no_face=not someone,
+        too_dark=pixels.max() < LEAST_BRIGHTNESS,
+        too_bright=image.white_share(patch) > 0.9,
+    )
 
 
 def cast_of(seen: Floats, usual: Floats) -> Floats:

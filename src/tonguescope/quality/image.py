@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Mask, Pixels
-from tonguescope.geometry import mean_within, share_of
+from tonguescope.geometry import blur, mean_within, share_of
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ def sharpness(patch: Patch) -> float:
         )
         ratios.append(small / max(large, 1e-6))
     return min(ratios)
+
+
+def structure(patch: Patch) -> float:
+    """How far the picture departs from smooth shading, as a share of its level."""
+    levels = patch.pixels.astype(np.float32)
+    return float(abs(levels - blur(levels, 1.5)).mean() / (levels.mean() + 10))
 
 
 def brightness(patch: Patch) -> float:

@@ -14,7 +14,7 @@ from tonguescope.records.store import Store
 from tonguescope.vocabulary import FINDINGS
 
 FOLDER = "clinic"
-COLUMNS = ("image", "mask", "split", "group", "outline_by", *FINDINGS, *(f"machine_{name}" for name in FINDINGS))
+COLUMNS = ("image", "mask", "split", "group", *FINDINGS, *(f"machine_{name}" for name in FINDINGS))
 
 
 def export_labels(store: Store, path: Path) -> None:
@@ -27,9 +27,10 @@ def export_labels(store: Store, path: Path) -> None:
                 continue
             row = {"image": f"images/{visit.id}.jpg", "split": "train", "group": visit.patient, **review.findings}
             archive.writestr(f"{FOLDER}/{row['image']}", store.photo(visit.id))
-            if outline := review.outline or (machine.tongue and machine.tongue.outline):
-                row |= {"mask": f"masks/{visit.id}.png", "outline_by": "practitioner" if review.outline else "model"}
-                archive.writestr(f"{FOLDER}/{row['mask']}", png_of(fill(np.array(outline), machine.size)))
+            # The machine's own outline is no label.
+            if review.outline:
+                row["mask"] = f"masks/{visit.id}.png"
+                archive.writestr(f"{FOLDER}/{row['mask']}", png_of(fill(np.array(review.outline), machine.size)))
             rows.append(row | {f"machine_{name}": finding.value for name, finding in machine.findings.items()})
         # A clinic's own model adds findings.
         columns = list(dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)]))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
+from tonguescope.amending import with_findings
 from tonguescope.color.profile import Profile
 from tonguescope.errors import TonguescopeError
-from tonguescope.reading import with_findings
 from tonguescope.result import Analysis, Finding, Polygon
 from tonguescope.stored import Stored
 from tonguescope.vocabulary import Text, finding_term

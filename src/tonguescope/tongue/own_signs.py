@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from tonguescope.amending import with_findings, with_marks
 from tonguescope.arrays import Floats
 from tonguescope.errors import FormatError
 from tonguescope.geometry import transform
 from tonguescope.networks.layout import DARK_BODIES
 from tonguescope.networks.own import OwnGrade
 from tonguescope.networks.sessions import Networks
-from tonguescope.reading import is_withheld, learned, with_findings, with_marks
+from tonguescope.reading import is_withheld, learned, spoils_a_tongue_sign
 from tonguescope.result import Analysis, Finding
 from tonguescope.tongue.marking import mark
 from tonguescope.tongue.own_view import OwnView
@@ -56,7 +57,7 @@ def with_own_signs(result: Analysis, networks: Networks, view: OwnView | None, s
             name: finding_of(name, grade, scores_of(networks, grade, view, measurements), result.findings.get(name))
             for name, grade in card.grades.items()
             # The quick route rests on every measurement, so whatever undermines one undermines it.
-            if not is_withheld("" if grade.measurements else name, result.quality)
+            if not (spoils_a_tongue_sign(result.quality) if grade.measurements else is_withheld(name, result.quality))
         }
         marks = [
             mark(surface, kind, transform(to_grid, corners), score)

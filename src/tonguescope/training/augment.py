@@ -37,6 +37,17 @@ def uneven_light(pixels: Pixels, rng: np.random.Generator, spread: float) -> Pix
     return cv2.multiply(pixels, cv2.merge([shade] * 3), scale=1 / 220)
 
 
+def harsh_print(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    """A picture from a book or a web page: hard contrast, loud colour, few levels and haloed edges."""
+    levels = np.linspace(-1, 1, 256) + rng.uniform(-0.2, 0.3)
+    hardness, step = rng.uniform(0.8, 2.4), rng.integers(1, 24)
+    curve = (127.5 + 127.5 * np.tanh(hardness * levels) / np.tanh(hardness)).clip(0, 255) // step * step
+    pixels = saturate(cv2.LUT(pixels, curve.astype(np.uint8)), rng.uniform(0.6, 1.8))
+    amount = rng.uniform(0, 2.5)
+    pixels = cv2.addWeighted(pixels, 1 + amount, cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.6, 2)), -amount, 0)
+    return recompress(pixels, int(rng.integers(25, 80)))
+
+
 def other_camera(pixels: Pixels, rng: np.random.Generator, strength: float) -> Pixels:
     """Relit, with another tone curve, saturation, sharpness and noise. `strength` 1 is a careless phone."""
     if rng.random() < 0.6:

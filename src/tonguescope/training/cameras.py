@@ -19,12 +19,12 @@ class Camera:
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Camera":
-        red, green, blue = rng.uniform(-1.5, 0) + rng.uniform(-0.25, 0.25, 3)
+        red, green, blue = rng.uniform(-1.5, 0) + rng.uniform(-0.35, 0.35, 3)
         return cls(
             (red, green, blue),
-            np.exp(rng.uniform(-0.2, 0.2)),
-            rng.uniform(-0.2, 0.4),
-            np.exp(rng.uniform(-0.35, 0.25)),
+            np.exp(rng.uniform(-0.25, 0.25)),
+            rng.uniform(-0.2, 0.45),
+            np.exp(rng.uniform(-0.45, 0.3)),
         )
 
     def shoot(self, pixels: Pixels) -> Pixels:

@@ -12,7 +12,8 @@ import numpy as np
 from tonguescope.arrays import Mask, Pixels, Points
 from tonguescope.errors import FormatError
 from tonguescope.formats.masks import read_mask
-from tonguescope.formats.tables import UTF8, read_table, tidy_name
+from tonguescope.formats.tables import read_table
+from tonguescope.formats.text import UTF8, tidy_name
 from tonguescope.networks.layout import GRADES
 from tonguescope.photo import read_photo
 from tonguescope.vocabulary import FINDINGS

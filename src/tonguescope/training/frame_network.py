@@ -8,7 +8,7 @@ from tonguescope.networks.layout import FRAME_AREAS, FRAME_POSE, FRAME_PRESENCE
 from tonguescope.training.backbone import Pyramid, subpixel_head
 from tonguescope.training.loop import Batch, Schedule, area_loss
 
-SCHEDULE = Schedule(steps=8500, batch=32, learning_rate=2e-3)
+ROUNDS = Schedule(steps=8500, batch=32, learning_rate=2e-3), Schedule(4000, 32, 1.1e-3, seed=1)
 AREA_WEIGHTS = {"tongue": 2.0, "face": 0.5, "skin": 0.4, "eyes": 0.5, "lips": 0.4, "chart": 0.3}
 
 

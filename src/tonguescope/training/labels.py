@@ -1,10 +1,8 @@
 """The data's grades, in the networks' terms."""
 
-from tonguescope.networks.layout import DARK_BODIES
+from tonguescope.networks.layout import CLASS_OF
 from tonguescope.training.data import Example
 
-# The networks' classes are coarser than the findings' values.
-CLASS_OF = dict.fromkeys(DARK_BODIES, "dark") | {"gray_white": "white"}
 UNGRADED = {"gray_black", "black_yellow"}  # measured, not learned
 RENAMED = {
     ("body_color", "light"): "pale",

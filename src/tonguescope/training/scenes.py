@@ -11,7 +11,7 @@ from tonguescope.geometry import Size, blur, corners, scale, shift, transform, t
 from tonguescope.networks.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
 from tonguescope.phantom import Phantom
 from tonguescope.phantom.chart import draw_chart
-from tonguescope.training.augment import log_uniform, other_camera, saturate
+from tonguescope.training.augment import harsh_print, log_uniform, other_camera, saturate
 from tonguescope.training.data import Example
 from tonguescope.training.face_mesh import mouth_gape
 from tonguescope.training.subjects import (
@@ -19,9 +19,11 @@ from tonguescope.training.subjects import (
     bend,
     blend_tongue,
     face_subject,
+    from_the_side,
     misplace,
     pick,
     shrink,
+    stain,
     tongue_subject,
     withdraw,
 )
@@ -32,6 +34,7 @@ UNKNOWN = -1.0
 WIDE_OPEN = 0.3
 # Large sets count for less than their size, so that every camera is well learned.
 SET_SIZE_POWER = 0.35
+VARIED_SET, VARIED_WEIGHT = "wild", 1.8  # every photo there has its own camera
 FACE_AREAS = ("face", "skin", "eyes", "lips")
 
 
@@ -79,20 +82,24 @@ class Scenes:
         drawn = (Phantom.random(seed).draw() for seed in range(phantoms))
         self.tongues = [*by_set.values(), [tongue_subject(c.pixels, c.tongue, STORED_SIDE) for c in drawn]]
         weights = np.array([len(subjects) for subjects in self.tongues]) ** SET_SIZE_POWER
-        weights[-1] /= 2
+        weights *= [*(VARIED_WEIGHT if source == VARIED_SET else 1 for source in by_set), 0.5]
         self.set_shares = weights / weights.sum()
 
     def tongue(self, rng: np.random.Generator) -> Subject:
         subject = pick(self.tongues[rng.choice(len(self.tongues), p=self.set_shares)], rng)
+        if rng.random() < 0.15:
+            subject = stain(subject, rng)
         chance = rng.random()
         if chance < 0.22:
             misplaced = misplace(subject, rng)
             return misplaced if misplaced.areas["tongue"].sum() > 100 else subject
         # Mild forms of the same edits, so that their traces are no sign of a fault.
-        if chance < 0.34:
+        if chance < 0.28:
+            return from_the_side(subject, rng.uniform(-0.22, 0.22))
+        if chance < 0.36:
             return bend(subject, rng.uniform(-0.18, 0.18))
         _, _, width, length = subject.box("tongue")
-        if chance < 0.42 and length > width:
+        if chance < 0.44 and length > width:
             return withdraw(subject, length / width * rng.uniform(0.85, 0.97), rng)
         return subject
 
@@ -194,7 +201,7 @@ def choose_window(subject: Subject, rng: np.random.Generator) -> Floats:
         box = np.array([(left, top), (left + width, top + length)], float)
         if subject.landmarks is None and framing < 0.52:
             # Tight crops, some of which cut the tongue.
-            margins = rng.uniform(-0.02, 0.1, (2, 2)) - (rng.random((2, 2)) < 0.06) * rng.uniform(0, 0.3)
+            margins = rng.uniform(-0.02, 0.1, (2, 2)) - (rng.random((2, 2)) < 0.1) * rng.uniform(0, 0.3)
             return np.asarray((box + margins * (width, length) * [[-1], [1]]).clip(0, subject.size))
         side = max(width, length) / log_uniform(rng, 0.085, 0.8 if subject.landmarks is None else 0.4)
     elif subject.landmarks is not None and framing < 0.5 and subject.areas["lips"].any():
@@ -221,6 +228,8 @@ def finish(scene: Scene, subject: Subject, person: bool, lean: float, rng: np.ra
         pixels = saturate(pixels, 0)
     elif mishap < 0.26:
         pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(1, 2.5))
+    elif mishap < 0.36:
+        pixels = harsh_print(pixels, rng)
     padding = ((0, FRAME_SIZE - scene.size[1]), (0, FRAME_SIZE - scene.size[0]))
     areas = np.stack(
         [

@@ -102,6 +102,25 @@ def bend(subject: Subject, amount: float) -> Subject:
     return deform(subject, x - amount * length * (ramp(y, top, top + length) ** 1.6 - 0.4), y)
 
 
+def from_the_side(subject: Subject, amount: float) -> Subject:
+    """Foreshortened and slanted, as a camera beside the face sees it."""
+    left, top, width, length = subject.box("tongue")
+    y, x = pixel_grid(subject.pixels.shape)
+    across, down = x - left - width / 2, y - top - length / 2
+    return deform(subject, x + 0.3 * abs(amount) * across - amount * down, y + 0.35 * abs(amount) * down)
+
+
+def stain(subject: Subject, rng: np.random.Generator) -> Subject:
+    """A tongue of an unusual colour, all over or in a patch: few photos show each kind."""
+    tongue = subject.areas["tongue"]
+    patch = ramp(cv2.resize(rng.normal(0.6, 1, (5, 5)).astype(np.float32), subject.size), -0.3, 0.3)
+    tints = ((0, -0.9, -0.9), (-1.6, -1, -1), (0.1, 0.5, -0.7), (-0.5, -0.3, 0.3), (0.3, 1, 1))
+    stops = np.multiply(tints[rng.integers(len(tints))], rng.uniform(0.5, 1.5))
+    opacity = blur(tongue, 1) * patch
+    pixels = cv2.blendLinear(relight(subject.pixels, 2**stops), subject.pixels, opacity, 1 - opacity)
+    return replace(subject, pixels=pixels)
+
+
 def withdraw(subject: Subject, showing: float, rng: np.random.Generator) -> Subject:
     """Only the front of the tongue past the lips: `showing` widths of it."""
     left, top, width, length = subject.box("tongue")
@@ -143,11 +162,13 @@ def curl(subject: Subject, rng: np.random.Generator) -> Subject:
 
 
 def misplace(subject: Subject, rng: np.random.Generator) -> Subject:
-    """The same tongue barely out, bent aside or curled up."""
+    """The same tongue barely out, seen from the side, bent aside or curled up."""
     fault = rng.random()
-    if fault < 0.45:
+    if fault < 0.42:
         subject = withdraw(subject, rng.uniform(0.2, 0.5), rng)
-    elif fault < 0.72:
+    elif fault < 0.55:
+        subject = from_the_side(subject, rng.choice([-1, 1]) * rng.uniform(0.7, 1.3))
+    elif fault < 0.77:
         subject = bend(subject, rng.choice([-1, 1]) * rng.uniform(0.45, 0.9))
     else:
         subject = curl(subject, rng)

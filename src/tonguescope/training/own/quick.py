@@ -18,7 +18,7 @@ from tonguescope.errors import TonguescopeError
 from tonguescope.labels.answers import Answer
 from tonguescope.labels.splits import folds_of
 from tonguescope.networks.own import OwnGrade
-from tonguescope.reading import is_withheld
+from tonguescope.reading import spoils_a_tongue_sign
 from tonguescope.tongue.own_signs import quick_scores
 from tonguescope.training.own.calibration import calibrated
 
@@ -38,13 +38,14 @@ def classifier(route: Route, count: int, seed: int) -> Pipeline:
 
 def fit_quick(answers: list[Answer], finding: str, grade: OwnGrade, route: Route, seed: int, folder: Path) -> OwnGrade:
     """Writes the grade's file, and gives its entry in the card."""
-    usable = [a for a in answers if a.case.grade(finding) and a.result.tongue and not is_withheld("", a.result.quality)]
-    truth = np.array([grade.values.index(answer.case.grade(finding)) for answer in usable], int)
-    for index, value in enumerate(grade.values):
-        if len({answer.case.group for answer, true in zip(usable, truth, strict=True) if true == index}) < 2:
-            raise TonguescopeError(
-                f"{finding} is {value!r} in the usable photos of under two patients. Merge it or leave it out."
-            )
+    usable = [
+        a for a in answers if a.case.grade(finding) and a.result.tongue and not spoils_a_tongue_sign(a.result.quality)
+    ]
+    grades = [answer.case.grade(finding) for answer in usable]
+    if len(set(grades)) < 2:
+        raise TonguescopeError(f"The usable photos do not have two values of {finding} between them.")
+    grade = replace(grade, values=tuple(value for value in grade.values if value in grades))
+    truth = np.array([grade.values.index(value) for value in grades])
     names = sorted({name for answer in usable for name in answer.result.measurements} - {"outline_sureness"})
     rows = np.array([[answer.result.measurements.get(name, np.nan) for name in names] for answer in usable], np.float32)
     common = np.isfinite(rows).mean(0) >= LEAST_PRESENT

@@ -13,7 +13,7 @@ import numpy as np
 from tonguescope.errors import TonguescopeError
 from tonguescope.labels.answers import Answer, all_boxes, answer, graded
 from tonguescope.labels.cases import Case, Labels
-from tonguescope.labels.scores import score_tables
+from tonguescope.labels.scores import SHIPPED_ROW, score_tables
 from tonguescope.labels.splits import fit_and_validation
 from tonguescope.networks.own import OWN_FILE, OwnCard, OwnGrade, OwnMark
 from tonguescope.networks.sessions import SHIPPED
@@ -23,7 +23,6 @@ from tonguescope.training.own.calibration import calibrated
 from tonguescope.vocabulary import FINDINGS, MARKS
 from tonguescope.vocabulary.problems import TONGUE
 
-FEWEST_OF_A_VALUE = 2
 MOST_VALUES = 20
 # Where the few held-out marks all scored well, other photos' marks may not.
 HIGHEST_LEAST_SCORE = 0.3
@@ -41,7 +40,7 @@ class Method:
 def plan(labels: Labels, cases: list[Case], method: Method) -> OwnCard:
     """What there is to learn."""
     for name, values in labels.values.items():
-        counts = Counter(vote for case in cases for vote in set(case.votes[name].values()))
+        counts = Counter(vote for case in labels.cases for vote in set(case.votes[name].values()))
         if name in FINDINGS and name not in TONGUE - {"underside_veins"}:
             raise TonguescopeError(
                 f"{name} is not seen on top of the tongue, so it cannot be learned. Choose with --finding."
@@ -50,11 +49,12 @@ def plan(labels: Labels, cases: list[Case], method: Method) -> OwnCard:
             raise TonguescopeError(
                 f"{name} has {len(values)} values, and learning needs 2 to {MOST_VALUES}. Choose with --finding."
             )
-        if counts[rarest := min(values, key=counts.__getitem__)] < FEWEST_OF_A_VALUE:
+        if name not in FINDINGS and (lone := [value for value in values if counts[value] == 1]):
             raise TonguescopeError(
-                f"{name} is {rarest!r} in only {counts[rarest]} of the photos to train on. "
-                "Mend it if it is a slip, or else merge it or leave it out."
+                f"{name} is {lone[0]!r} in only one photo. Mend it if it is a slip, or else clear it."
             )
+    if not fit_and_validation(cases, method.seed)[0]:
+        raise TonguescopeError("Every photo is in the validation or test split, so there is none to train on.")
     if method.quick and not labels.values:
         raise TonguescopeError("The quick route learns only grades, and there are none.")
     indices = accumulate((1 if method.quick else len(values) for values in labels.values.values()), initial=0)
@@ -83,11 +83,11 @@ def tuned(card: OwnCard, answers: list[Answer]) -> OwnCard:
     return replace(card, grades=grades, marks=marks)
 
 
-def without_the_worse(card: OwnCard, own: list[Answer], shipped: list[Answer]) -> OwnCard:
+def without_the_worse(card: OwnCard, labels: Labels, own: list[Answer], shipped: list[Answer]) -> OwnCard:
     """Where the shipped model already gives an answer, and a better one on the held-out photos, it stays."""
 
     def accuracy(answers: list[Answer], name: str) -> float:
-        seen = graded(answers, name, card.grades[name].values)
+        seen = graded(answers, name, labels.values[name])
         return float(np.sum(seen.called == seen.truth))
 
     def overlap(answers: list[Answer]) -> float:
@@ -96,9 +96,9 @@ def without_the_worse(card: OwnCard, own: list[Answer], shipped: list[Answer]) -
     def precision(answers: list[Answer], kind: str) -> float:
         return average_precision(*all_boxes(answers, kind))
 
-    def holds_up(ours: float, theirs: float) -> bool:
+    def holds_up(before: float, after: float) -> bool:
         """With nothing held out to judge by, both score zero."""
-        return theirs >= ours and theirs > 0
+        return after >= before and after > 0
 
     grades = {
         n: g for n, g in card.grades.items() if n not in FINDINGS or holds_up(accuracy(shipped, n), accuracy(own, n))
@@ -143,14 +143,19 @@ def train_own(labels: Labels, cases: list[Case], method: Method, out: Path) -> s
             from tonguescope.training.own.fitting import fit_network
 
             checkpoint = fit_network(
-                fit, validation, planned, method.backbone, method.effort, method.seed, folder, folder.parent
+                fit, validation, planned, method.backbone, method.effort, method.seed, folder, out.resolve().parent
             )
             trained = tuned(planned, answers_with(planned))
         own = answers_with(trained)
-        card = without_the_worse(trained, own, shipped)
+        card = without_the_worse(trained, labels, own, shipped)
         if method.quick:
             # It costs seconds, and with few labels every one counts.
-            card = fit_quickly(card, measured + shipped, method, folder)
+            card = fit_quickly(
+                replace(card, grades={name: planned.grades[name] for name in card.grades}),
+                measured + shipped,
+                method,
+                folder,
+            )
         card.save(folder / OWN_FILE)
         for file in folder.glob("own*.onnx"):
             if file.stem not in card.networks:
@@ -158,7 +163,7 @@ def train_own(labels: Labels, cases: list[Case], method: Method, out: Path) -> s
         learned = replace(
             labels, cases=[replace(case, mask=None, annotation=None) for case in cases] if method.quick else cases
         )
-        report = summary(learned, trained, card, {"yours": own, "shipped": shipped})
+        report = summary(learned, trained, card, {"yours": own, SHIPPED_ROW: shipped})
         (folder / "validation.md").write_text(report, "utf-8")
     if checkpoint:
         checkpoint.unlink()
@@ -174,6 +179,9 @@ def summary(labels: Labels, trained: OwnCard, kept: OwnCard, parts: dict[str, li
         "# On the held-out photos\n\nThey also tuned the model, so test it on others too.\n",
         *score_tables(labels, parts, with_outline=trained.outline),
         f"The model gives {', '.join(contents(kept)) or 'nothing of its own'}.",
-        *[f"Yours did not match the shipped model, which stays, for {', '.join(dropped)}."] * bool(dropped),
     ]
+    if dropped:
+        lines.append(
+            f"The held-out photos do not show yours to be as good, so the shipped model stays for {', '.join(dropped)}."
+        )
     return "\n".join(lines) + "\n"
