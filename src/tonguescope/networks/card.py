@@ -18,7 +18,6 @@ class Head:
     weights: tuple[tuple[float, ...], ...]  # a row for each value
     bias: tuple[float, ...]
     floor: float
-    wary_floor: float  # for an unknown camera or light
 
     def probabilities(self, features: dict[str, float]) -> Floats:
         logits = np.array(self.weights) @ [features[name] for name in self.inputs] + self.bias
@@ -44,6 +43,6 @@ class Card(Stored):
     FORMAT = "tonguescope model card"
     VERSION = 1
 
-    heads: dict[str, Head]  # by grade; `grade@true` is for photos in true colour
+    heads: dict[str, Head]  # by grade; `grade@true` is for true colour, and `grade@unknown` for other cameras
     rated_device: Ellipsoid  # the colours of the photos that people graded
     typical_tongue: tuple[float, ...]  # those photos' summary in true colour, which estimated profiles aim at

@@ -39,19 +39,25 @@ class Grader:
     def light_is_known(self) -> bool:
         return self.correction.color.is_calibrated
 
+    @cached_property
+    def is_familiar(self) -> bool:
+        """The colours are like those of the photos that people graded."""
+        return not self.correction.gives_true_color and self.card.rated_device.holds(self.features)
+
     def head(self, grade: str) -> Head:
-        usual = self.card.heads[grade]
-        return self.card.heads.get(f"{grade}@true", usual) if self.correction.gives_true_color else usual
+        if self.correction.gives_true_color:
+            return self.card.heads.get(f"{grade}@true", self.card.heads[grade])
+        return self.card.heads[grade if self.is_familiar else f"{grade}@unknown"]
 
     def probabilities(self, grade: str) -> tuple[Floats, Floats]:
         """For each of the grade's classes: its probability, and whether it cannot be ruled out."""
-        usual = self.card.heads[grade]
-        calibrated = self.head(grade)
-        chances = calibrated.probabilities(self.features)
-        familiar = not self.correction.gives_true_color and self.card.rated_device.holds(self.features)
-        if self.light_is_known or familiar:
-            return chances, chances >= calibrated.floor
-        return chances, usual.probabilities(self.features) >= usual.wary_floor
+        head = self.head(grade)
+        chances = head.probabilities(self.features)
+        if self.correction.gives_true_color and not self.light_is_known:
+            # An estimated profile improves the best guess, but rules nothing more out.
+            wary = self.card.heads[f"{grade}@unknown"]
+            return chances, wary.probabilities(self.features) >= wary.floor
+        return chances, chances >= head.floor
 
     def grade(self, grade: str, evidence: Evidence, groups: dict[str, dict[str, float]] | None = None) -> Finding:
         """`groups` gives the values that a class stands for, where they are not the class itself."""

@@ -22,7 +22,7 @@ from tonguescope.networks.layout import GRADES, TINTS
 from tonguescope.networks.scene import Sighting
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import read_photo
-from tonguescope.scoring.grades import floor_for
+from tonguescope.scoring.grades import COVERAGE, floor_for
 from tonguescope.tongue.grading import features_of
 from tonguescope.tongue.surface import Surface, map_surface
 from tonguescope.tongue.view import view_tongue
@@ -39,7 +39,10 @@ FOLDS = 5
 TINTS_SEEN = ("body_red", "body_blue", "coating_red", "coating_blue")
 COLORS_SEEN = (*TINTS_SEEN, "body_level", "coating_level")
 # Measured tints tell more than the network can, but move with the lamp. This much relit weight keeps them modest.
-UNKNOWN_LIGHT = {"plain": 1.0, "relit": 2.0, "other_camera": 1.0}
+RATED_DEVICE = {"plain": 1.0, "relit": 2.0, "camera 0": 1.0}
+# Each photo goes through several cameras, so that the head cannot lean on what a camera changes.
+CAMERAS = tuple(f"camera {number}" for number in range(4))
+UNKNOWN_DEVICE = dict.fromkeys(CAMERAS, 1.0) | {"relit": 2.0}
 RELATED_AMOUNTS = {
     "fissures": ("fissure_count", "fissure_max_height", "fissure_extent"),
     "tooth_marks": ("tooth_mark_count", "tooth_mark_extent"),
@@ -74,7 +77,7 @@ def observe(networks: Networks, examples: list[Example]) -> Observations:
     to_true = to_true_color(surfaces)
     conditions: dict[str, Callable[[Pixels], Pixels]] = {
         "relit": lambda pixels: relight(pixels, random_light(rng)),
-        "other_camera": lambda pixels: Camera.random(rng).shoot(pixels),
+        **dict.fromkeys(CAMERAS, lambda pixels: Camera.random(rng).shoot(pixels)),
         # What a chart leaves: it is never lit exactly as the tongue is.
         "true": lambda pixels: relight(to_true.apply(pixels), 2 ** (rng.normal(0, 0.25) + rng.normal(0, 0.025, 3))),
     }
@@ -99,14 +102,14 @@ def example_weights(examples: list[Example], grade: str, truth: Floats) -> Float
 
 
 def fit_head(seen: Observations, grade: str, inputs: tuple[str, ...], mix: dict[str, float]) -> Head:
-    """`mix` weighs the conditions to fit on. The first sets the floor, and other cameras set the wary floor."""
+    """`mix` weighs the conditions to fit on. The first sets the floor; or all the cameras do, if it is one."""
     truth = np.array([GRADES[grade].index(grade_of(example, grade)) for example in seen.examples])
     weights = example_weights(seen.examples, grade, truth)
     tables = {name: table(features, inputs) for name, features in seen.features.items()}
     usual = tables[next(iter(mix))]
     centre, spread = usual.mean(0), usual.std(0) + 1e-6
 
-    def fit(rows: Floats, floor: float = 0, wary_floor: float = 0) -> Head:
+    def fit(rows: Floats, floor: float = 0) -> Head:
         model = LogisticRegression(C=0.5, max_iter=1000).fit(
             (np.vstack([tables[name][rows] for name in mix]) - centre) / spread,
             np.tile(truth[rows], len(mix)),
@@ -119,28 +122,29 @@ def fit_head(seen: Observations, grade: str, inputs: tuple[str, ...], mix: dict[
             tuple(map(tuple, slopes.round(5).tolist())),
             tuple(bias.round(5).tolist()),
             floor,
-            wary_floor,
         )
 
-    # The floors come from predictions for photos that each fold's head did not see.
-    chances = np.zeros((2, len(truth), len(GRADES[grade])))
+    # The floor comes from predictions for photos that each fold's head did not see.
+    conditions, coverage = (CAMERAS, WARY_COVERAGE) if next(iter(mix)) in CAMERAS else ((next(iter(mix)),), COVERAGE)
+    chances = np.zeros((len(conditions), len(truth), len(GRADES[grade])))
     for rows, unseen in StratifiedKFold(FOLDS).split(usual, truth):
         head = fit(rows)
-        for index, condition in enumerate((next(iter(mix)), "other_camera")):
+        for index, condition in enumerate(conditions):
             chances[index, unseen] = [head.probabilities(seen.features[condition][row]) for row in unseen]
-    floor, wary_floor = round(floor_for(chances[0], truth), 4), round(floor_for(chances[1], truth, WARY_COVERAGE), 4)
-    return fit(np.arange(len(truth)), floor, min(floor, wary_floor))
+    floor = floor_for(chances.reshape(-1, len(GRADES[grade])), np.tile(truth, len(conditions)), coverage)
+    return fit(np.arange(len(truth)), round(floor, 4))
 
 
 def fit_card(seen: Observations) -> Card:
     heads = {}
     for grade, values in GRADES.items():
         scores = tuple(f"{grade}:{value}" for value in values)
+        inputs = (*scores, *RELATED_AMOUNTS.get(grade, ()))
         if grade.endswith("_color"):
-            heads[grade] = fit_head(seen, grade, (*scores, *TINTS, *TINTS_SEEN), UNKNOWN_LIGHT)
+            inputs = (*scores, *TINTS, *TINTS_SEEN)
             heads[f"{grade}@true"] = fit_head(seen, grade, (*scores, *TINTS, *COLORS_SEEN), {"true": 1})
-        else:
-            heads[grade] = fit_head(seen, grade, (*scores, *RELATED_AMOUNTS.get(grade, ())), UNKNOWN_LIGHT)
+        heads[grade] = fit_head(seen, grade, inputs, RATED_DEVICE)
+        heads[f"{grade}@unknown"] = fit_head(seen, grade, inputs, UNKNOWN_DEVICE)
     colors = table(seen.features["plain"], COLORS_SEEN)
     offsets, precision = colors - colors.mean(0), np.linalg.inv(np.cov(colors.T))
     precision /= np.quantile((offsets @ precision * offsets).sum(1), 0.95)
