@@ -6,6 +6,7 @@ With no data folder it times phantoms. Needs the `bench` extra, and takes about 
 """
 
 import io
+import math
 import os
 import subprocess
 import sys
@@ -127,7 +128,7 @@ def time_features(photos, folder):
                 row["command"], row["its MB"] = cold(feature, contents[0], folder)
                 if feature.batch is not None:
                     row["batch"] = in_batch(
-                        feature.batch, contents, round(1000 * BATCH_SECONDS / row["Python"]), folder
+                        feature.batch, contents, math.ceil(1000 * BATCH_SECONDS / row["Python"]), folder
                     )
                 rows[label, size] = row
     return rows

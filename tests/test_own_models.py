@@ -100,7 +100,7 @@ def test_cross_validation_gives_each_fold_each_device_and_the_plots(labelled, tm
 def test_a_network_learns_grades_and_boxes_together(labelled, tmp_path):
     pytest.importorskip("torch")
     out = tmp_path / "model"
-    printed = succeed("train", labelled / "grades.csv", labelled, "--finding", "寒热", "--effort", "0.07", "--out", out)
+    printed = succeed("train", labelled / "grades.csv", labelled, "--finding", "寒热", "--effort", "0.05", "--out", out)
     assert "| yours | 8 | 1.000" in printed and (out / "loss.png").exists()
     assert [file.name for file in tmp_path.iterdir()] == ["model"]
     canvas = drawn(50, "热")

@@ -54,7 +54,7 @@ def test_an_exported_network_answers_as_it_did_in_torch(tmp_path):
 
 def test_the_parts_share_no_photo_and_no_person(data):
     parts = [
-        {(e.source, e["patient"] or e["photo"]) for e in read_examples(data, part)}
+        {(e.source, e["group"] or e["photo"]) for e in read_examples(data, part)}
         for part in ("fit", "validation", "test")
     ]
     assert all(parts)

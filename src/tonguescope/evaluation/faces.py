@@ -96,7 +96,7 @@ def evenness(study: Study) -> str:
 
 def complexions(study: Study) -> str:
     london = [e for e in study.examples("faces") if e["source"] == "london"]
-    pairs = [(e, other) for e in london for other in london if other["patient"] == e["patient"] and other is not e]
+    pairs = [(e, other) for e in london for other in london if other["group"] == e["group"] and other is not e]
 
     def against(photo: Pixels, baseline: Example) -> str:
         return value_of(study.analyzer.analyze(photo, baseline=study.result(baseline)), "complexion")

@@ -87,6 +87,9 @@ class Reader:
             if not cells["photo"] or tidy_name(cells.get("split", "")) not in SPLIT_OF:
                 self.faults.append(f"{where}: a row needs a photo, and its split is train, validation or test.")
                 continue
+            # Data sets call a person's photos a group, and trials call their arms so.
+            if "patient" not in cells and "group" in cells and "group" not in self.wanted:
+                cells["patient"] = cells.pop("group")
             case = self.case(find_file(cells["photo"], *folders), where)
             self.settle(
                 case,

@@ -11,7 +11,7 @@ from tonguescope.vocabulary import FINDINGS
 
 OWN_FILE = "own.json"
 OWN_NETWORK = "own"
-BOX_STRIDE = 4  # pixels of the crop to a cell of the `centres` and `sides` maps
+BOX_STRIDE = 4  # pixels of the crop to a cell of the `centres` and `extents` maps
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tonguescope.arrays import Affine, Floats, Pixels, Points
 from tonguescope.errors import TonguescopeError
-from tonguescope.geometry import Size, contours_of, resample, resizing, sigmoid, transform, turn
+from tonguescope.geometry import Size, contours_of, onto_zero, resample, resizing, sigmoid, transform, turn
 from tonguescope.networks.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import Photo
@@ -113,11 +113,14 @@ def look(networks: Networks, photo: Photo, window: Points) -> Scene:
 
 
 def sight_tongue(logits: Floats, pose: Floats, to_photo: Affine) -> Sighting | None:
-    contours = contours_of(cv2.resize(logits, (FRAME_SIZE, FRAME_SIZE)) > 0)
+    logits = cv2.resize(cv2.GaussianBlur(logits, (3, 3), 0.6), (FRAME_SIZE, FRAME_SIZE))
+    contours = contours_of(logits > 0)
     if not contours or len(contours[0]) < 12:
         return None
     inside = np.zeros((FRAME_SIZE, FRAME_SIZE), np.float32)
     cv2.fillPoly(inside, [contours[0].astype(np.int32)], 1.0)
     weight = cv2.resize(inside, pose.shape[1:], interpolation=cv2.INTER_AREA)
     not_out, down_x, down_y = (pose * weight).sum((1, 2)) / weight.sum()
-    return Sighting(transform(to_photo, contours[0]), math.atan2(-down_x, down_y), float(sigmoid(not_out)))
+    # The crop is placed by this outline. Whole-pixel steps in it would let the least noise move the grades.
+    outline = transform(to_photo, onto_zero(contours[0], logits))
+    return Sighting(outline, math.atan2(-down_x, down_y), float(sigmoid(not_out)))

@@ -27,6 +27,7 @@ LEAST_SHARPNESS = 2.2
 LEAST_BRIGHTNESS = 52  # sRGB
 MOST_CLIPPED = 0.5
 MOST_WHITE = 0.1
+SOMEONE_ABOVE = 0.8  # mouths and faces score over 0.98, and a foot or a hand over 0.5
 LEAST_STRUCTURE = 0.008
 LEAST_COLORFULNESS = 1.0
 STRONG_CAST = np.array([1.25, 0.7])  # stops of red and of blue against green
@@ -111,7 +112,7 @@ def empty_problems(photo: Photo, scene: Scene) -> set[str]:
     everything = np.ones(pixels.shape[:2], bool)
     patch = Patch(pixels, everything, everything)
     # To the network, a bare wall or a covered lens could as well be a patch of skin.
-    someone = scene.presence["face"] > 0.5 and image.structure(patch) > LEAST_STRUCTURE
+    someone = scene.presence["face"] > SOMEONE_ABOVE and image.structure(patch) > LEAST_STRUCTURE
     return raised(
         tongue_not_out=someone,
         no_face=not someone,

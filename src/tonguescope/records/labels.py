@@ -14,7 +14,7 @@ from tonguescope.records.store import Store
 from tonguescope.vocabulary import FINDINGS
 
 FOLDER = "clinic"
-COLUMNS = ("image", "mask", "split", "group", *FINDINGS, *(f"machine_{name}" for name in FINDINGS))
+COLUMNS = ("image", "mask", "split", "patient", *FINDINGS, *(f"machine_{name}" for name in FINDINGS))
 
 
 def export_labels(store: Store, path: Path) -> None:
@@ -25,7 +25,7 @@ def export_labels(store: Store, path: Path) -> None:
             review, machine = visit.review, visit.machine
             if not (review.outline or review.findings):
                 continue
-            row = {"image": f"images/{visit.id}.jpg", "split": "train", "group": visit.patient, **review.findings}
+            row = {"image": f"images/{visit.id}.jpg", "split": "train", "patient": visit.patient, **review.findings}
             archive.writestr(f"{FOLDER}/{row['image']}", store.photo(visit.id))
             # The machine's own outline is no label.
             if review.outline:

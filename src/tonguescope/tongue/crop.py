@@ -16,6 +16,7 @@ NEUTRAL_SKIN_GREEN = to_linear(80)  # beside such a tongue, on the rated device
 MELANIN = np.array([0.88, 1, 1.12])  # it takes more blue than red
 MOST_TONE = 3.5  # stops
 LEAN_NUDGES = np.radians(np.linspace(-12, 12, 49))
+LEAN_SOFTNESS = 1e-4
 LEAN_RESTRAINT = 2e-3  # a round tongue is symmetric every way, and keeps the network's lean
 
 
@@ -53,12 +54,14 @@ def surround_of(crop: Pixels, tongue: Mask) -> Mask:
 
 def refine_lean(outline: Points, lean: float) -> float:
     """The nearby axis about which the outline is most nearly symmetric. It is steadier than the network's."""
-    points = resample(outline, 64)
+    points = resample(outline, 128)
     plane = (points - points.mean(0)) @ (1, 1j)
     angle, radius = np.angle(plane), abs(plane) / abs(plane).mean()
     mirrored = np.interp(np.pi + 2 * (lean + LEAN_NUDGES[:, None]) - angle, angle, radius, period=2 * np.pi)
     cost = ((mirrored - radius) ** 2).mean(1) + LEAN_RESTRAINT * LEAN_NUDGES**2
-    return float(lean + LEAN_NUDGES[cost.argmin()])
+    # A soft minimum moves smoothly where two axes are nearly as good.
+    weights = np.exp((cost.min() - cost) / LEAN_SOFTNESS)
+    return float(lean + LEAN_NUDGES @ weights / weights.sum())
 
 
 def level_skin(neutral: Pixels, tongue: Floats) -> Pixels:

@@ -26,7 +26,8 @@ class OwnView:
     tongue: Floats
     grades: Floats
     centres: Floats
-    sides: Floats  # for each kind, the log of the cells to the left, top, right and bottom of its box
+    # For each kind, in cells: the x and y to its box's middle over the root of its size, and the log of that size.
+    extents: Floats
 
     def outlined(self, sighting: Sighting) -> Sighting:
         edge = None if sighting.exact else trace_edge(self.tongue)
@@ -37,9 +38,10 @@ class OwnView:
         logits = self.centres[mark.index]
         chance = sigmoid(logits)
         y, x = np.nonzero((chance >= mark.least_score) & (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))))
-        reach = np.exp(self.sides.reshape(-1, 4, *chance.shape)[mark.index][:, y, x].T.clip(-5, 5))
-        boxes = np.c_[x, y, x, y] + reach * (-1, -1, 1, 1)
-        sized = np.c_[boxes[:, :2], boxes[:, 2:] - boxes[:, :2]]
+        shifts, log_sizes = np.split(self.extents.reshape(-1, 4, *chance.shape)[mark.index][:, y, x].T, 2, 1)
+        sizes = np.exp(log_sizes.clip(-5, 5))
+        middles = np.c_[x, y] + shifts * np.sqrt(sizes)
+        boxes, sized = np.c_[middles - sizes / 2, middles + sizes / 2], np.c_[middles - sizes / 2, sizes]
         kept = cv2.dnn.NMSBoxes(sized.tolist(), chance[y, x].tolist(), 0, SAME_BOX_ABOVE)
         to_photo = self.to_photo @ resizing(BOX_STRIDE, BOX_STRIDE)
         return [(float(chance[y[i], x[i]]), transform(to_photo, corners_of(boxes[i]))) for i in kept[:MOST_BOXES]]
@@ -64,5 +66,5 @@ def view_with_own(
     matrix = crop_matrix(sighting.outline, quarter_lean(sighting.lean))
     inputs = own_inputs(correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE))))
     outputs = networks.run(OWN_NETWORK, **{name: value[None] for name, value in inputs.items()})
-    tongue, grades, centres, sides = (output[0] for output in outputs)
-    return OwnView(np.linalg.inv(matrix), tongue[0], grades, centres, sides)
+    tongue, grades, centres, extents = (output[0] for output in outputs)
+    return OwnView(np.linalg.inv(matrix), tongue[0], grades, centres, extents)

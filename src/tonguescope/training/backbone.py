@@ -18,9 +18,9 @@ def as_input(image: Tensor) -> Tensor:
     return ((image.float() - 115) / 58).permute(0, 3, 1, 2)
 
 
-def conv_block(inputs: int, outputs: int, kernel: int = 1) -> nn.Sequential:
+def conv_block(inputs: int, outputs: int, kernel: int = 1, dilation: int = 1) -> nn.Sequential:
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, padding=kernel // 2, bias=False),
+        nn.Conv2d(inputs, outputs, kernel, padding=kernel // 2 * dilation, dilation=dilation, bias=False),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )

@@ -69,7 +69,7 @@ class Example:
     def part(self) -> Part:
         if self["split"] == "test":
             return "test"
-        group = zlib.crc32(f"{self.source}/{self['patient'] or self['photo']}".encode())
+        group = zlib.crc32(f"{self.source}/{self['group'] or self['photo']}".encode())
         return "validation" if group % 100 < VALIDATION_PERCENT else "fit"
 
     def pixels(self) -> Pixels:

@@ -20,9 +20,9 @@ from tonguescope.training.loop import Schedule, train
 from tonguescope.training.own.network import OwnNetwork, own_losses
 from tonguescope.training.own.samples import Crop, Samples, cut_out
 
-BATCH, LEARNING_RATE = 16, 2e-3
+BATCH, LEARNING_RATE = 16, 3e-3
 EPOCHS, FEWEST_STEPS, MOST_STEPS = 25, 400, 4000
-FEWEST_STEPS_FOR_BOXES = 1000
+FEWEST_STEPS_FOR_BOXES = 1400
 MOST_WATCHED = 96  # validation photos behind the loss curve
 log = logging.getLogger(__name__)
 

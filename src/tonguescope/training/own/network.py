@@ -5,7 +5,6 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torchvision.ops import generalized_box_iou_loss
 
 from tonguescope.networks.layout import CROP_MAPS
 from tonguescope.networks.own import OwnCard
@@ -16,11 +15,11 @@ from tonguescope.training.crop_network import EMBEDDING, WIDTHS, CropNetwork
 from tonguescope.training.export import load_exported
 from tonguescope.training.loop import Batch, area_loss
 
-DETECTOR_WIDTH = 48
+DETECTOR_WIDTH = 32
 
 
 class OwnNetwork(nn.Module):
-    outputs = ("tongue", "grades", "centres", "sides")
+    outputs = ("tongue", "grades", "centres", "extents")
 
     def __init__(self, card: OwnCard, backbone: str | None, pretrained: bool = True) -> None:
         """With no backbone, it starts as the shipped crop network."""
@@ -35,16 +34,15 @@ class OwnNetwork(nn.Module):
         scores, kinds = sum(len(grade.values) for grade in card.grades.values()) or 1, len(card.marks) or 1
         self.by_look = nn.Sequential(nn.BatchNorm1d(2 * EMBEDDING), nn.Dropout(0.3), nn.Linear(2 * EMBEDDING, scores))
         self.by_color = nn.Sequential(nn.BatchNorm1d(3), nn.Linear(3, 16), nn.Tanh(), nn.Linear(16, scores))
-        self.detector = nn.Sequential(
-            conv_block(WIDTHS[0] + WIDTHS[1] + 4 * len(CROP_MAPS), DETECTOR_WIDTH),
-            conv_block(DETECTOR_WIDTH, DETECTOR_WIDTH, 3),
-        )
+        self.near = conv_block(WIDTHS[0] + WIDTHS[1] + 4 * len(CROP_MAPS), DETECTOR_WIDTH)
+        # Widening steps let the middle of a long, thin mark see both of its ends, and keep its exact place.
+        self.reaching = nn.ModuleList(conv_block(DETECTOR_WIDTH, DETECTOR_WIDTH, 3, step) for step in (1, 2, 4, 8, 1))
         self.wide = nn.Sequential(conv_block(WIDTHS[2], 96, 3), conv_block(96, 96, 3), nn.Conv2d(96, DETECTOR_WIDTH, 1))
-        self.centres, self.sides = (
+        self.centres, self.extents = (
             nn.Conv2d(DETECTOR_WIDTH, kinds, 3, padding=1),
             nn.Conv2d(DETECTOR_WIDTH, 4 * kinds, 3, padding=1),
         )
-        for layer, start in ((self.centres, -4.0), (self.sides, 1.0)):
+        for layer, start in ((self.centres, -4.0), (self.extents, 0.0)):
             assert layer.bias is not None
             nn.init.normal_(layer.weight, std=0.01)
             nn.init.constant_(layer.bias, start)
@@ -57,7 +55,7 @@ class OwnNetwork(nn.Module):
 
     def pace(self, name: str) -> float:
         """What was learned before moves more slowly than what is new."""
-        return 0.12 if name.startswith("crop." if self.from_shipped else "crop.pyramid.encoder.") else 1.0
+        return 0.08 if name.startswith("crop." if self.from_shipped else "crop.pyramid.encoder.") else 1.0
 
     def forward(self, image: Tensor, color: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         levels = self.crop.pyramid(image)
@@ -70,12 +68,14 @@ class OwnNetwork(nn.Module):
         fine, middle, coarse, _ = levels
         near = [fine, functional.interpolate(middle, scale_factor=2.0), functional.pixel_unshuffle(maps.sigmoid(), 2)]
         far = functional.interpolate(self.wide(coarse), scale_factor=4.0, mode="bilinear")
-        seen = self.detector[1](self.detector[0](torch.cat(near, 1)) + far)
-        return maps[:, :1], grades, self.centres(seen), self.sides(seen)
+        seen = self.near(torch.cat(near, 1)) + far
+        for layer in self.reaching:
+            seen = seen + layer(seen)
+        return maps[:, :1], grades, self.centres(seen), self.extents(seen)
 
 
-def box_losses(centres: Tensor, sides: Tensor, batch: Batch) -> dict[str, Tensor]:
-    """CenterNet's focal loss and the generalised IoU. Each kind counts alike, however many of it there are."""
+def box_losses(centres: Tensor, extents: Tensor, batch: Batch) -> dict[str, Tensor]:
+    """CenterNet's focal loss, and each box's misfit. Each kind counts alike, however many of it there are."""
     target, weights = batch["centres"], batch["box_weights"]
     peak, chance = target >= 0.999, centres.sigmoid()
     focal = torch.where(
@@ -85,21 +85,21 @@ def box_losses(centres: Tensor, sides: Tensor, batch: Batch) -> dict[str, Tensor
     )
     counts = weights.sum((0, 2, 3)) + 2
     row, kind, y, x = weights.nonzero(as_tuple=True)
-    reach = torch.unflatten(sides, 1, (-1, 4))[row, kind, :, y, x].clamp(-5, 5).exp()
-    found, wanted = (
-        torch.stack([x, y, x, y], 1) + reach * reach.new_tensor([-1, -1, 1, 1]),
-        batch["boxes"][row, kind, :, y, x],
-    )
-    misfit = generalized_box_iou_loss(found, wanted)
+    shifts, log_sizes = torch.split(torch.unflatten(extents, 1, (-1, 4))[row, kind, :, y, x], 2, 1)
+    low, high = torch.split(batch["boxes"][row, kind, :, y, x], 2, 1)
+    sizes, wanted_sizes = log_sizes.clamp(-5, 5).exp(), (high - low).clamp(min=0.25)
+    # Both as shares of the true size, which is what the overlap depends on, however thin the box.
+    off_centre = (torch.stack([x, y], 1) + shifts * sizes.detach().sqrt() - (low + high) / 2) / wanted_sizes
+    misfit = (off_centre.abs() + 0.7 * (log_sizes - wanted_sizes.log()).abs()).sum(1)
     return {
         "centres": ((focal.sum((2, 3)) * batch["sought"]).sum(0) / counts).mean(),
-        "boxes": 3 * (misfit * weights[row, kind, y, x] / counts[kind]).sum() / len(counts),
+        "boxes": 2 * (misfit * weights[row, kind, y, x] / counts[kind]).sum() / len(counts),
     }
 
 
 def own_losses(card: OwnCard, outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
-    tongue, scores, centres, sides = outputs
-    losses = box_losses(centres, sides, batch) if card.marks else {}
+    tongue, scores, centres, extents = outputs
+    losses = box_losses(centres, extents, batch) if card.marks else {}
     if card.outline:
         known = (batch["tongue"][:, :, :1, :1] >= 0).float()
         losses["outline"] = 3 * area_loss(tongue, batch["tongue"].clamp(min=0), known)[0]
