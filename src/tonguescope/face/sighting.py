@@ -8,7 +8,7 @@ import numpy as np
 
 from tonguescope.arrays import Affine, Floats, Points
 from tonguescope.geometry import contours_of, scale, shift, transform, turn
-from tonguescope.networks.scene import Scene, look
+from tonguescope.networks.scene import FAINTEST_EYES, Scene, look
 from tonguescope.networks.sessions import Networks
 from tonguescope.photo import Photo
 
@@ -57,7 +57,7 @@ class FaceSighting:
 
 def find_face(networks: Networks, photo: Photo, scene: Scene) -> tuple[FaceSighting, Scene] | None:
     """The face that the tongue belongs to, or else the largest; and the look that showed it best."""
-    if scene.presence["face"] < 0.5 or scene.areas["eyes"].max() < -2:
+    if scene.presence["face"] < 0.5 or scene.areas["eyes"].max() < FAINTEST_EYES:
         return None
     outlines = contours_of(scene.areas["face"] > 0)
     areas = [cv2.contourArea(outline.astype(np.int32)) for outline in outlines]

@@ -20,6 +20,7 @@ CLOSER_LOOK_BELOW = 0.14  # of the photo's longer side
 # A tongue with fewer pixels than this is refused whatever a closer look shows.
 WORTH_A_CLOSER_LOOK = 85
 LEAST_CHANCE = 0.6  # real tongues are nearly always surer; a chin or a lip seldom is
+FAINTEST_EYES = -2  # log odds
 FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a second look decides
 
 
@@ -65,17 +66,28 @@ def locate(networks: Networks, photo: Photo, least_chance: float = LEAST_CHANCE)
     tongue, chance = scene.tongue, scene.presence["tongue"]
     if tongue and needs_closer_look(tongue.span, chance, max(photo.size)):
         closer = look(networks, photo, photo.around(tongue.outline, 3.0))
-        tongue, chance = closer.tongue, closer.presence["tongue"]
+        # A faint hint needs a surer second look, and no hint outweighs a second look that finds nothing.
+        tongue, chance = closer.tongue, min(closer.presence["tongue"], agreed(chance, closer.presence["tongue"]))
+        if scene.areas["eyes"].max() < FAINTEST_EYES:
+            # With no eyes, it may be only the supposed tongue that made the photo look like a person's.
+            scene = replace(
+                scene, presence=scene.presence | {"face": min(scene.presence["face"], closer.presence["face"])}
+            )
     elif tongue and FAINTEST_TONGUE < chance < SURE:
-        chance = with_mirror_image(networks, photo, chance)
+        chance = agreed(chance, chance_in_mirror(networks, photo))
     return replace(scene, tongue=tongue if chance > least_chance else None)
 
 
-def with_mirror_image(networks: Networks, photo: Photo, chance: float) -> float:
-    """A second opinion on a doubtful tongue that is already large, averaged with the first in log odds."""
+def agreed(first: float, second: float) -> float:
+    """Two probabilities, averaged in log odds."""
+    both, neither = math.sqrt(first * second), math.sqrt((1 - first) * (1 - second))
+    return both / (both + neither + 1e-9)
+
+
+def chance_in_mirror(networks: Networks, photo: Photo) -> float:
+    """A second opinion on a doubtful tongue that is already large."""
     mirrored = cv2.flip(photo.window(photo.whole, FRAME_SIZE)[0], 1)
-    presence = networks.run("frame", image=in_square(mirrored))[2][0]
-    return float(sigmoid((presence[FRAME_PRESENCE.index("tongue")] + math.log(chance / (1 - chance))) / 2))
+    return float(sigmoid(networks.run("frame", image=in_square(mirrored))[2][0, FRAME_PRESENCE.index("tongue")]))
 
 
 def needs_closer_look(span: float, chance: float, side: int) -> bool:
