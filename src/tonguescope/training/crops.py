@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tonguescope.arrays import Floats, Mask, Pixels
+from tonguescope.arrays import Affine, Floats, Mask, Pixels
 from tonguescope.color.spaces import relight, tint
 from tonguescope.geometry import blur, contours_of, fill, scale, shift, transform, turn, warp
 from tonguescope.networks.layout import (
@@ -23,9 +23,10 @@ from tonguescope.phantom import Phantom
 from tonguescope.phantom.canvas import Canvas
 from tonguescope.phantom.signs import draw_fissure, draw_peeled, draw_tooth_marks
 from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize
-from tonguescope.training.augment import other_camera
+from tonguescope.training.augment import harsh_print, other_camera
 from tonguescope.training.data import Example
 from tonguescope.training.labels import grade_of, rated_grade
+from tonguescope.training.subjects import shrink
 from tonguescope.training.weak_labels import coating_maps, fissure_map, tooth_mark_map
 
 STORED_SIZE, STORED_FILL = 448, 0.72
@@ -33,13 +34,13 @@ PHANTOM_COUNT = 900
 UNKNOWN = -1
 # How often each kind of crop is shown.
 SHARES = {
-    "tonguexpert": 0.62,
-    "closeup": 0.06,
-    "biohit": 0.035,
-    "lowerface": 0.025,
-    "wild": 0.07,
-    "drawn_in": 0.085,
-    "phantom": 0.105,
+    "tonguexpert": 0.58,
+    "closeup": 0.07,
+    "biohit": 0.04,
+    "lowerface": 0.04,
+    "wild": 0.11,
+    "drawn_in": 0.07,
+    "phantom": 0.09,
 }
 OTHER_SHARE = 0.05
 
@@ -179,7 +180,10 @@ class Crops:
         self.chances = chances / chances.sum()
 
     def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
-        index = rng.choice(len(self.chances), p=self.chances)
+        return self.sample_of(rng.choice(len(self.chances), p=self.chances), rng)[0]
+
+    def sample_of(self, index: int, rng: np.random.Generator) -> tuple[dict[str, Floats], Affine]:
+        """With the map to it from the stored crop."""
         crop = Crop(**{name: np.array(column[index]) for name, column in self.columns.items()})  # type: ignore[arg-type]
         zoom = CROP_SIZE * CROP_FILL / (STORED_SIZE * STORED_FILL) * np.exp(rng.normal(0, 0.045))
         stretch = np.exp(rng.normal(0, 0.05))
@@ -203,6 +207,10 @@ class Crops:
         if rng.random() < 0.8:
             pixels = other_skin(pixels, maps[0], rng)
         pixels = other_camera(pixels, rng, 0.55 if crop.kind == "tonguexpert" else 0.8)
+        if crop.kind != "tonguexpert" and rng.random() < 0.1:
+            pixels = harsh_print(pixels, rng)
+        if rng.random() < 0.15:
+            pixels = cv2.resize(shrink(pixels, int(rng.integers(150, 260))), size)
         pixels = cv2.bitwise_and(pixels, pixels, mask=bits >> len(CROP_MAPS))
         return {
             "image": neutralize(pixels),
@@ -211,7 +219,7 @@ class Crops:
             "grades": crop.grades,
             "amounts": crop.amounts,
             "tints": crop.tints,
-        }
+        }, matrix
 
 
 def tight_frame(tongue: Mask, matrix: Floats, rng: np.random.Generator) -> Mask:
