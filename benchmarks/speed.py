@@ -76,7 +76,11 @@ def network(folder, name):
 
 
 def on_each(work, photos):
-    return lambda: [work(photo) for photo in photos]
+    def each():
+        for photo in photos:
+            work(photo)
+
+    return each
 
 
 def in_python(feature, content):

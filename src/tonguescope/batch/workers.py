@@ -15,6 +15,7 @@ import cv2
 from tonguescope.batch.inputs import Job
 from tonguescope.batch.work import Outcome, Settings, failure, work_on
 from tonguescope.errors import TonguescopeError
+from tonguescope.photo.reading import reuse_picture_memory
 
 CRASHED = "Reading this photo crashed its worker, or ran it out of memory."
 QUEUED_PER_WORKER = 8
@@ -39,6 +40,7 @@ def start_worker() -> None:
             os._exit(1)
 
     cv2.setNumThreads(1)
+    reuse_picture_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
 

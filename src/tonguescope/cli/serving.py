@@ -11,6 +11,7 @@ import typer
 
 from tonguescope import Analyzer
 from tonguescope.cli.options import DeviceProfile, Models
+from tonguescope.photo.reading import reuse_picture_memory
 
 DEFAULT_PORT = 8736
 
@@ -38,6 +39,7 @@ def serve(
     token = os.environ.get("TONGUESCOPE_TOKEN") or (None if host in LOOPBACK_NAMES else secrets.token_urlsafe(24))
     data = data or platformdirs.user_data_path("tonguescope", appauthor=False)
     analyzer = Analyzer(models, profile)
+    reuse_picture_memory()
     listener = listen(host, port)
     app = create_app(data, analyzer, token)
     url = url_of(listener) + (f"#token={quote(token)}" if token else "")

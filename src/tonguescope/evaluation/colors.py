@@ -73,6 +73,7 @@ def grade_row(label: str, examples: list[Example], results: Results) -> tuple[st
             mean_of_means([measure(examples, name, results) for name in COLOR_GRADES], digits)
             for measure, digits in ((right, 3), (held, 3), (sizes, 2))
         ),
+        f"{np.mean([COLOR_GRADES[0] not in results(example).findings for example in examples]):.2f}",
     )
 
 
@@ -105,6 +106,7 @@ def cameras(study: Study) -> str:
             "accuracy",
             "candidates hold the rater's value",
             "classes among them",
+            "withheld",
         ),
         rows,
     )

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tonguescope.arrays import Affine, Pixels, Points
-from tonguescope.geometry import Size, resizing, shift, warp, zoom_of
+from tonguescope.geometry import Size, corners, resizing, shift, transform, warp, zoom_of
 
 # Enlarging by less than this leaves a tongue 200 pixels, as many as the clinics' smaller photos give it.
 HARMLESS_ZOOM = 1.35
@@ -28,15 +28,18 @@ class Photo:
     size: Size  # upright
     decoding: Decoding
     to_srgb: Callable[[Pixels], Pixels] | None = None
-    decode_at: Callable[[float], Decoding] | None = None  # at no less than this share of the full size
+    # What lies within some points of the upright photo, at no less than a share of the full size.
+    decode_part: Callable[[Points, float], Decoding] | None = None
 
     def view(self, matrix: Affine, size: Size, extend_edges: bool = False) -> Pixels:
         """What `matrix` maps from the upright photo into a picture of this size. Outside the photo is black."""
-        reduced = zoom_of(self.decoding.to_upright) > 1.5
-        if self.decode_at and reduced and zoom_of(matrix @ self.decoding.to_upright) > HARMLESS_ZOOM:
-            self.decoding = self.decode_at(zoom_of(matrix) / HARMLESS_ZOOM)
+        decoding = self.decoding
+        if self.decode_part and zoom_of(matrix @ decoding.to_upright) > HARMLESS_ZOOM:
+            decoding = self.decode_part(
+                transform(np.linalg.inv(matrix), corners(size)), zoom_of(matrix) / HARMLESS_ZOOM
+            )
         border = cv2.BORDER_REPLICATE if extend_edges else cv2.BORDER_CONSTANT
-        pixels = warp(self.decoding.pixels, matrix @ self.decoding.to_upright, size, border)
+        pixels = warp(decoding.pixels, matrix @ decoding.to_upright, size, border)
         return self.to_srgb(pixels) if self.to_srgb else pixels
 
     def pixels(self) -> Pixels:

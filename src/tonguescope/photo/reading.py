@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
-from tonguescope.arrays import Affine, Pixels
+from tonguescope.arrays import Affine, Pixels, Points
 from tonguescope.errors import PhotoError
 from tonguescope.geometry import Size, corners, resizing, shift, transform
 from tonguescope.photo.gamut import conversion_to_srgb, icc_transform
@@ -27,6 +28,9 @@ MAX_SIDE = 32_000  # OpenCV's resampling stops at 32,767
 # A JPEG is first decoded no larger than it takes to keep this side: enough for a tongue a tenth as long.
 FIRST_DECODE_SIDE = 1900
 HEADER_BYTES = 65536
+JPEG_START = b"\xff\xd8\xff"
+PART_MARGIN = 4  # pixels, for resampling
+REUSED_BLOCKS = 4  # of 16 MB, which a 12 MP photo needs
 BAND_PIXELS = 100_000
 PLUGINS = {"JPEG": "Jpeg", "PNG": "Png", "WEBP": "WebP", "TIFF": "Tiff", "BMP": "Bmp"}
 # What each EXIF orientation does to the stored x and y.
@@ -83,21 +87,54 @@ def check_size(size: Size) -> None:
         raise PhotoError(f"it is {size[0]} x {size[1]} pixels, and the limit is {limit}")
 
 
-def read_file(opener: Callable[[], IO[bytes]], name: str, share: float | None = None) -> Photo:
+def read_file(opener: Callable[[], IO[bytes]], name: str) -> Photo:
     with explained(name), opener() as file:
         header = file.read(HEADER_BYTES)
         file.seek(0)
         image = open_image(file, header)
         full = image.size
         check_size(full)
-        reduction = 1
-        if image.format in ("JPEG", "MPO"):
-            share = share or FIRST_DECODE_SIDE / max(full)
-            image.draft(None, (max(1, int(full[0] * share)), max(1, int(full[1] * share))))
-            reduction = round(max(full) / max(image.size))
+        reduction = drafted(image, FIRST_DECODE_SIDE / max(full)) if image.format in ("JPEG", "MPO") else 1
         photo = photo_of(image, header, full, reduction)
-    photo.decode_at = lambda share: read_file(opener, name, share).decoding
+    if reduction > 1:
+        photo.decode_part = Detail(
+            opener, name, photo.decoding.to_upright @ resizing(1 / reduction, 1 / reduction)
+        ).part
     return photo
+
+
+def drafted(jpeg: Image.Image, share: float) -> int:
+    """Has it decode at no less than this share of its size, and gives how many times smaller that is."""
+    full = jpeg.size
+    jpeg.draft(None, (max(1, int(full[0] * share)), max(1, int(full[1] * share))))
+    return round(max(full) / max(jpeg.size))
+
+
+@dataclass
+class Detail:
+    """A large JPEG decoded again, more finely. Only the parts that are looked at become arrays."""
+
+    opener: Callable[[], IO[bytes]]
+    name: str
+    to_upright: Affine  # from the full size
+    decoded: tuple[Image.Image, int] | None = None  # with its reduction
+
+    def part(self, points: Points, share: float) -> Decoding:
+        with explained(self.name):
+            if not self.decoded or min(share, 1) > 1 / self.decoded[1]:
+                with self.opener() as file:
+                    image = open_image(file, JPEG_START)
+                    self.decoded = image, drafted(image, share)
+                    image.load()
+            image, reduction = self.decoded
+            to_upright = self.to_upright @ resizing(reduction, reduction)
+            stored = transform(np.linalg.inv(to_upright), points)
+            left, top = (stored.min(0) - PART_MARGIN).clip(0, np.subtract(image.size, 1)).astype(int).tolist()
+            right, bottom = (stored.max(0) + PART_MARGIN).clip((left + 1, top + 1), image.size).astype(int).tolist()
+            whole = (left, top, right, bottom) == (0, 0, *image.size)
+            return Decoding(
+                rgb_of_image(image if whole else image.crop((left, top, right, bottom))), to_upright @ shift(left, top)
+            )
 
 
 def open_image(file: IO[bytes], header: bytes) -> Image.Image:
@@ -182,3 +219,8 @@ def rgb_of_array(array: NDArray[Any]) -> Pixels:
     if array.shape[2] == 4:
         return cv2.cvtColor(cv2.cvtColor(array, cv2.COLOR_RGBA2mRGBA), cv2.COLOR_RGBA2RGB)
     return cv2.cvtColor(array, cv2.COLOR_GRAY2RGB) if array.shape[2] == 1 else array
+
+
+def reuse_picture_memory() -> None:
+    """For a process of our own that reads photo after photo: fresh memory costs as much as decoding into it."""
+    Image.core.set_blocks_max(REUSED_BLOCKS)
