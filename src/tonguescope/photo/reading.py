@@ -223,4 +223,4 @@ def rgb_of_array(array: NDArray[Any]) -> Pixels:
 
 def reuse_picture_memory() -> None:
     """For a process of our own that reads photo after photo: fresh memory costs as much as decoding into it."""
-    Image.core.set_blocks_max(REUSED_BLOCKS)
+    Image.core.set_blocks_max(REUSED_BLOCKS)  # type: ignore[attr-defined]
