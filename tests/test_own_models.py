@@ -16,8 +16,12 @@ from tonguescope import Analysis, Analyzer, FormatError, render
 from tonguescope.formats import labelme
 from tonguescope.formats.annotation import Annotation, Shape
 from tonguescope.geometry import contours_of
+from tonguescope.labels.answers import answer
+from tonguescope.labels.checks import check_labels
+from tonguescope.labels.sources import read_labels
 from tonguescope.networks.own import OwnCard
 from tonguescope.phantom import BODY_COLORS, Phantom
+from tonguescope.training.own.recipe import without_the_worse
 
 BODIES = {"寒": "pale", "热": "red"}
 
@@ -110,6 +114,13 @@ def test_a_network_learns_grades_and_boxes_together(labelled, tmp_path):
         assert marks(result, "patch")[0].box == pytest.approx((x.min(), y.min(), x.max(), y.max()), abs=30)
         assert result.findings["寒热"].value == "热"
     assert 'class="patch"' in render.report(np.rot90(canvas.pixels), result)
+
+
+def test_an_outline_that_only_ties_with_the_shipped_one_is_not_used(labelled):
+    labels = read_labels([labelled / "0.json"], [])
+    check_labels(labels)
+    answers = answer(labels.cases, None)
+    assert not without_the_worse(OwnCard(outline=True), labels, answers, answers).outline
 
 
 def test_a_stored_card_of_version_one_opens():

@@ -106,7 +106,8 @@ def without_the_worse(card: OwnCard, labels: Labels, own: list[Answer], shipped:
     marks = {
         k: m for k, m in card.marks.items() if k not in MARKS or holds_up(precision(shipped, k), precision(own, k))
     }
-    return replace(card, grades=grades, marks=marks, outline=card.outline and holds_up(overlap(shipped), overlap(own)))
+    # A network that finds no outline falls back on the shipped one, so a tie proves nothing.
+    return replace(card, grades=grades, marks=marks, outline=card.outline and overlap(own) > overlap(shipped))
 
 
 def fit_quickly(card: OwnCard, answers: list[Answer], method: Method, folder: Path) -> OwnCard:
