@@ -53,8 +53,7 @@ class Corrections:
 
 def changed_parts(result: Analysis, drawn: Annotation) -> list[str]:
     """The outline and the kinds of mark that are not as we exported them; or with no record, as we find them now."""
-    now = Annotation.of(result, drawn.photo, list(drawn.kinds)).checksums()
-    ours = drawn.origin.checksums if drawn.origin else now
+    ours = drawn.origin.checksums if drawn.origin else Annotation.of(result, drawn.photo, list(drawn.kinds)).checksums()
     return [part for part, checksum in drawn.checksums().items() if ours.get(part) != checksum]
 
 
