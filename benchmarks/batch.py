@@ -15,9 +15,9 @@ import numpy as np
 import psutil
 from distributed import LocalCluster
 
+from tonguescope.imaging import jpeg_of
+from tonguescope.learning.metrics.figures import table
 from tonguescope.phantom import Phantom
-from tonguescope.photo import jpeg_of
-from tonguescope.scoring.figures import table
 
 
 def start(sources, out, *options):

@@ -25,11 +25,11 @@ from servers import running
 from timing import Connection, medians
 
 import tonguescope
+from tonguescope.clinic.store import Store
+from tonguescope.clinic.types import Patient, Visit
+from tonguescope.imaging import jpeg_of
+from tonguescope.learning.metrics.figures import table
 from tonguescope.phantom import Phantom
-from tonguescope.photo import jpeg_of
-from tonguescope.records.store import Store
-from tonguescope.records.types import Patient, Visit
-from tonguescope.scoring.figures import table
 
 PIXELS = Phantom(fissures=(0.3,), tooth_marks=5).draw().pixels
 PHOTO = jpeg_of(PIXELS)

@@ -14,14 +14,14 @@ from itertools import product
 import cv2
 import numpy as np
 
+from recipes.cameras import Camera
 from tonguescope import Analyzer
-from tonguescope.color.correction import choose_correction
-from tonguescope.color.spaces import LINEAR_TO_RELATIVE_XYZ, delta_e, from_linear, linear_to_lab, to_linear
-from tonguescope.networks.scene import locate
+from tonguescope.calibration.correction import choose_correction
+from tonguescope.imaging import read_photo
+from tonguescope.imaging.color_spaces import LINEAR_TO_RELATIVE_XYZ, delta_e, from_linear, linear_to_lab, to_linear
+from tonguescope.learning.metrics.figures import table
+from tonguescope.models.scene import locate
 from tonguescope.phantom.chart import draw_chart
-from tonguescope.photo import read_photo
-from tonguescope.scoring.figures import table
-from tonguescope.training.cameras import Camera
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")

@@ -6,12 +6,12 @@ python benchmarks/drawn_labels.py FOLDER FIRST_SEED COUNT
 import sys
 from pathlib import Path
 
-from tonguescope.evaluation.phantoms import box_around
-from tonguescope.formats import labelme
-from tonguescope.formats.annotation import CORNER, Annotation, Shape
-from tonguescope.geometry import corners_of
+from benchmarks.accuracy.phantoms import box_around
+from tonguescope.datasets import labelme
+from tonguescope.datasets.annotation import CORNER, Annotation, Shape
+from tonguescope.imaging import jpeg_of
+from tonguescope.imaging.geometry import corners_of
 from tonguescope.phantom import Phantom
-from tonguescope.photo import jpeg_of
 
 KINDS = ("fissure", "tooth_mark", "thick_coating", "yellow_coating", "peeled", "petechia")
 

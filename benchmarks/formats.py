@@ -16,10 +16,10 @@ from PIL import ExifTags, Image
 from shots import SRGB_TO_ADOBE, as_p3, encoded, p3_profile
 
 import tonguescope
-from tonguescope.color.spaces import to_linear
-from tonguescope.evaluation.signs import TONGUE_FINDINGS
-from tonguescope.evaluation.study import TONGUE_SETS, Study, value_of
-from tonguescope.scoring.figures import table
+from benchmarks.accuracy.signs import TONGUE_FINDINGS
+from benchmarks.accuracy.study import TONGUE_SETS, Study, value_of
+from tonguescope.imaging.color_spaces import to_linear
+from tonguescope.learning.metrics.figures import table
 
 PER_SET = 20
 # What is stored, for each EXIF orientation to show the picture upright.

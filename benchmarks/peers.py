@@ -14,7 +14,7 @@ from architectures import build
 from timing import medians
 from transformers import SamConfig, SamModel
 
-from tonguescope.training.export import export
+from tonguescope.learning.export import export
 
 folder, threads = Path(sys.argv[1]), int(sys.argv[2])
 for name, side in (("ResNet-34", 224), ("U-Net", 512), ("ResNet-34", 416)):

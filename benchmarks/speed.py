@@ -28,8 +28,8 @@ from timing import Connection, medians
 
 import tonguescope
 from tonguescope import render
-from tonguescope.networks.sessions import MOST_THREADS, SHIPPED
-from tonguescope.scoring.figures import table
+from tonguescope.learning.metrics.figures import table
+from tonguescope.models.sessions import MOST_THREADS, SHIPPED
 
 THREADS = min(os.cpu_count(), MOST_THREADS)
 IN_A_ROW = ("ResNet-34 224", "U-Net 512", "ResNet-34 416")

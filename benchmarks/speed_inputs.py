@@ -7,10 +7,10 @@ import numpy as np
 import pillow_heif
 from PIL import Image
 
-from tonguescope.evaluation.colors import with_chart
-from tonguescope.evaluation.study import Study
+from benchmarks.accuracy.colors import with_chart
+from benchmarks.accuracy.study import Study
+from recipes.subjects import blend_tongue, face_subject, tongue_subject
 from tonguescope.phantom import Phantom
-from tonguescope.training.subjects import blend_tongue, face_subject, tongue_subject
 
 SIZES = {
     "1 MP JPEG": (1152, 864, "JPEG"),

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from shots import encoded
 
-from tonguescope.color.spaces import relight
+from tonguescope.imaging.color_spaces import relight
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 

@@ -8,7 +8,7 @@ import pillow_heif
 from PIL import Image
 
 import tonguescope
-from tonguescope.color.spaces import from_linear, to_linear
+from tonguescope.imaging.color_spaces import from_linear, to_linear
 from tonguescope.phantom import Phantom
 
 # Published matrices, so that the product's own derivation is checked against something.

@@ -12,9 +12,9 @@ from shots import overlap, values
 
 import tonguescope
 from tonguescope import Analysis, FormatError
-from tonguescope.color.spaces import relight
-from tonguescope.vocabulary import FINDINGS
-from tonguescope.vocabulary.measurements import MEASUREMENTS, research_dictionary
+from tonguescope.imaging.color_spaces import relight
+from tonguescope.language import FINDINGS
+from tonguescope.language.measurements import MEASUREMENTS, research_dictionary
 
 STORED = Path(__file__).parent / "stored"
 

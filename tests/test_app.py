@@ -12,10 +12,10 @@ from playwright.sync_api import expect, sync_playwright
 from servers import running
 from shots import encoded
 
+from benchmarks.accuracy.colors import with_chart
 from tonguescope import Analyzer, Face, Finding, Quality, render
-from tonguescope.evaluation.colors import with_chart
+from tonguescope.language import FINDINGS
 from tonguescope.phantom import Phantom
-from tonguescope.vocabulary import FINDINGS
 from tonguescope.web.app import create_app
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH, or in CHROMIUM")

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from shots import encoded
 
+from benchmarks.accuracy.colors import with_chart
 from tonguescope import Analysis
-from tonguescope.evaluation.colors import with_chart
 
 
 def run(*arguments, **options):

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 from shots import color_gap
 
 import tonguescope
+from benchmarks.accuracy.colors import with_chart
+from recipes.cameras import REPORTED_CAMERAS
 from tonguescope import Analyzer, FormatError, Profile, TonguescopeError
-from tonguescope.calibration import profile_from_chart, profile_from_photos
-from tonguescope.color import correction
-from tonguescope.color.reference import CHART_LAB
-from tonguescope.color.spaces import delta_e, lab_to_linear, lab_to_srgb, linear_to_lab, relight
-from tonguescope.evaluation.colors import with_chart
+from tonguescope.calibrate import profile_from_chart, profile_from_photos
+from tonguescope.calibration import correction
+from tonguescope.calibration.reference import CHART_LAB
+from tonguescope.imaging.color_spaces import delta_e, lab_to_linear, lab_to_srgb, linear_to_lab, relight
 from tonguescope.phantom import Phantom
 from tonguescope.phantom.chart import draw_chart
-from tonguescope.training.cameras import REPORTED_CAMERAS
 
 TUNGSTEN = (0.95, 0.6, 0.2)
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tonguescope.batch.devices import comparable, verdict
-from tonguescope.batch.inputs import Job
-from tonguescope.batch.tally import Tally
-from tonguescope.color.spaces import lab_to_linear, linear_to_lab
-from tonguescope.networks.own import OwnCard
-from tonguescope.reading import lab_measurements
+from tonguescope.imaging.color_spaces import lab_to_linear, linear_to_lab
+from tonguescope.models.own import OwnCard
+from tonguescope.signs.reading import lab_measurements
+from tonguescope.study.devices import comparable, verdict
+from tonguescope.study.inputs import Job
+from tonguescope.study.tally import Tally
 
 LABS = {"body": (60, 28, 10), "coating": (70, 10, 8), "surround": (62, 15, 15)}
 WARM = (1.25, 0.9, 0.7)

@@ -16,16 +16,16 @@ from commands import succeed
 from servers import running
 from shots import encoded
 
-from tonguescope.formats import labelme
-from tonguescope.formats.annotation import Annotation, Shape
-from tonguescope.networks.sessions import SHIPPED
+from tonguescope.datasets import labelme
+from tonguescope.datasets.annotation import Annotation, Shape
+from tonguescope.language import FINDINGS, PROBLEMS
+from tonguescope.models.sessions import SHIPPED
 from tonguescope.phantom import Phantom
-from tonguescope.vocabulary import FINDINGS, PROBLEMS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 # .ci/run installs and tests with these. The last rebuilds the networks, as tests/test_rebuilding.py does.
-RUN_ELSEWHERE = ("python3 -m venv", "tonguescope train DATA", "tonguescope evaluate DATA")
+RUN_ELSEWHERE = ("python3 -m venv", "python -m recipes", "python -m benchmarks")
 
 
 def blocks(language, text):

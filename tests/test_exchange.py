@@ -13,11 +13,11 @@ from PIL import Image
 from shots import encoded
 
 from tonguescope import Profile, TonguescopeError
-from tonguescope.color.mapping import Mapping
-from tonguescope.formats.annotation import Annotation, Shape
-from tonguescope.formats.exchange import EXPORTS, read_annotations
-from tonguescope.formats.masks import read_mask
-from tonguescope.geometry import corners_of, ellipse
+from tonguescope.calibration.mapping import Mapping
+from tonguescope.datasets.annotation import Annotation, Shape
+from tonguescope.datasets.exchange import EXPORTS, read_annotations
+from tonguescope.datasets.masks import read_mask
+from tonguescope.imaging.geometry import corners_of, ellipse
 
 SIZE = 200, 100
 
@@ -179,7 +179,7 @@ def test_gbk_is_named_and_then_read(tmp_path):
 def test_cocos_own_run_lengths_give_the_outline(tmp_path):
     from pycocotools import mask as coco_mask
 
-    from tonguescope.geometry import fill
+    from tonguescope.imaging.geometry import fill
 
     mask = fill(ellipse(120, 40, 50, 30, 40), SIZE)
     edges = np.flatnonzero(np.diff(mask.T.ravel(), prepend=False, append=True))

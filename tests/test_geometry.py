@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tonguescope.geometry import contours_of, onto_zero, pixel_grid, scale, shift, transform, turn, warp
-from tonguescope.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix
+from tonguescope.imaging.geometry import contours_of, onto_zero, pixel_grid, scale, shift, transform, turn, warp
+from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix
 
 
 @given(st.floats(0.05, 2), st.floats(-3.2, 3.2), st.floats(250, 350), st.floats(250, 350))

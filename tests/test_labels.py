@@ -6,9 +6,9 @@ import xlsxwriter
 from shots import encoded
 
 from tonguescope import TonguescopeError
-from tonguescope.labels.checks import check_labels, describe_labels
-from tonguescope.labels.sources import read_labels
-from tonguescope.labels.splits import folds_of
+from tonguescope.datasets.sources import read_labels
+from tonguescope.datasets.splits import folds_of
+from tonguescope.learning.checks import check_labels, describe_labels
 
 CLEAN = "photo,patient,tooth_marks,body_color,stage\n0.png,7,mild,light_red,1\n1.png,7,,pale,2\n2.png,8,none,,\n"
 

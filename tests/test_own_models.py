@@ -13,15 +13,15 @@ from servers import running
 from shots import encoded, marks
 
 from tonguescope import Analysis, Analyzer, FormatError, render
-from tonguescope.formats import labelme
-from tonguescope.formats.annotation import Annotation, Shape
-from tonguescope.geometry import contours_of
-from tonguescope.labels.answers import answer
-from tonguescope.labels.checks import check_labels
-from tonguescope.labels.sources import read_labels
-from tonguescope.networks.own import OwnCard
+from tonguescope.datasets import labelme
+from tonguescope.datasets.annotation import Annotation, Shape
+from tonguescope.datasets.sources import read_labels
+from tonguescope.imaging.geometry import contours_of
+from tonguescope.learning.answers import answer
+from tonguescope.learning.checks import check_labels
+from tonguescope.learning.custom.recipe import without_the_worse
+from tonguescope.models.own import OwnCard
 from tonguescope.phantom import BODY_COLORS, Phantom
-from tonguescope.training.own.recipe import without_the_worse
 
 BODIES = {"寒": "pale", "热": "red"}
 

@@ -11,9 +11,9 @@ from shots import SRGB_TO_ADOBE, as_p3, color_gap, encoded, heic, overlap, p3_pr
 
 import tonguescope
 from tonguescope import PhotoError
-from tonguescope.color.spaces import to_linear
-from tonguescope.geometry import shift
-from tonguescope.photo import read_photo
+from tonguescope.imaging import read_photo
+from tonguescope.imaging.color_spaces import to_linear
+from tonguescope.imaging.geometry import shift
 
 
 def seen(source):

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tonguescope
-from tonguescope.color.spaces import delta_e, from_linear, lab_to_linear, linear_to_lab, to_linear
-from tonguescope.formats.table_writers import csv_writer, xlsx_writer
-from tonguescope.formats.tables import read_table
-from tonguescope.geometry import contours_of, ellipse, fill, resample, transform, turn
+from tonguescope.datasets.table_writers import csv_writer, xlsx_writer
+from tonguescope.datasets.tables import read_table
+from tonguescope.imaging.color_spaces import delta_e, from_linear, lab_to_linear, linear_to_lab, to_linear
+from tonguescope.imaging.geometry import contours_of, ellipse, fill, resample, transform, turn
+from tonguescope.language.measurements import MEASUREMENTS, SHARE
 from tonguescope.phantom import Phantom
-from tonguescope.vocabulary.measurements import MEASUREMENTS, SHARE
 
 COLORS = st.tuples(*[st.integers(0, 255)] * 3)
 

@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 
 import tonguescope
-from tonguescope.color.spaces import relight
+from recipes.subjects import Subject, bend, withdraw
+from tonguescope.imaging.color_spaces import relight
+from tonguescope.language import MARKS, PROBLEMS
+from tonguescope.learning.augment import saturate
 from tonguescope.phantom import Phantom
-from tonguescope.training.augment import saturate
-from tonguescope.training.subjects import Subject, bend, withdraw
-from tonguescope.vocabulary import MARKS, PROBLEMS
 
 
 def with_glare(pixels):

@@ -5,13 +5,13 @@ import pytest
 from shots import marks
 
 import tonguescope
+from benchmarks.accuracy.faces import SKIN_SHIFTS, shift_skin
+from benchmarks.accuracy.grades import RATED, right
+from benchmarks.accuracy.outlines import overlap
+from benchmarks.accuracy.study import Study
+from recipes.subjects import blend_tongue, face_subject, tongue_subject
 from tonguescope import render
-from tonguescope.color.spaces import relight
-from tonguescope.evaluation.faces import SKIN_SHIFTS, shift_skin
-from tonguescope.evaluation.grades import RATED, right
-from tonguescope.evaluation.outlines import overlap
-from tonguescope.evaluation.study import Study
-from tonguescope.training.subjects import blend_tongue, face_subject, tongue_subject
+from tonguescope.imaging.color_spaces import relight
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 from commands import succeed
 
 import tonguescope
-from tonguescope.training.data import read_examples
+from recipes.data import read_examples
 
 pytest.importorskip("torch")
 

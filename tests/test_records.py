@@ -12,14 +12,14 @@ from PIL import ExifTags, Image
 from shots import encoded, marks
 
 from tonguescope import Analyzer, Color, FormatError, Profile
-from tonguescope.labels.checks import check_labels
-from tonguescope.labels.sources import read_labels
-from tonguescope.records.backup import Restored, back_up, restore
-from tonguescope.records.change import changes
-from tonguescope.records.clinic import Clinic
-from tonguescope.records.labels import export_labels
-from tonguescope.records.store import Store
-from tonguescope.records.types import NotFound, Patient, Review, Visit
+from tonguescope.clinic.backup import Restored, back_up, restore
+from tonguescope.clinic.change import changes
+from tonguescope.clinic.desk import Clinic
+from tonguescope.clinic.labels import export_labels
+from tonguescope.clinic.store import Store
+from tonguescope.clinic.types import NotFound, Patient, Review, Visit
+from tonguescope.datasets.sources import read_labels
+from tonguescope.learning.checks import check_labels
 
 STORED = Path(__file__).parent / "stored"
 

@@ -10,11 +10,11 @@ from shots import encoded
 
 import tonguescope
 from tonguescope import Finding, render
+from tonguescope.language import FINDINGS, MARKS
+from tonguescope.language.customary import REMARKS
+from tonguescope.language.phrases import PHRASES
+from tonguescope.language.tradition import RULES
 from tonguescope.render.picture import font
-from tonguescope.vocabulary import FINDINGS, MARKS
-from tonguescope.vocabulary.customary import REMARKS
-from tonguescope.vocabulary.phrases import PHRASES
-from tonguescope.vocabulary.tradition import RULES
 
 
 def finding(result, **candidates):

@@ -6,11 +6,11 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 from sklearn import metrics
 
-from tonguescope.scoring.agreement import agreement
-from tonguescope.scoring.boxes import average_precision, match_boxes
-from tonguescope.scoring.figures import bootstrap
-from tonguescope.scoring.grades import overall
-from tonguescope.scoring.outlines import outline_figures
+from tonguescope.learning.metrics.agreement import agreement
+from tonguescope.learning.metrics.boxes import average_precision, match_boxes
+from tonguescope.learning.metrics.figures import bootstrap
+from tonguescope.learning.metrics.grades import overall
+from tonguescope.learning.metrics.outlines import outline_figures
 
 
 @pytest.mark.parametrize("seed", range(5))

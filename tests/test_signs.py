@@ -3,9 +3,9 @@ import pytest
 from shots import analyze_phantom, marks, values
 
 import tonguescope
-from tonguescope.geometry import fill
+from tonguescope.imaging.geometry import fill
+from tonguescope.language import MARKS
 from tonguescope.phantom import BODY_COLORS, Phantom
-from tonguescope.vocabulary import MARKS
 
 
 def test_a_plain_tongue_with_a_midline_groove_has_no_marks():

@@ -1,8 +1,8 @@
 import pytest
 
+from recipes.data import read_examples
+from recipes.labels import rated_grade
 from tonguescope import FormatError
-from tonguescope.training.data import read_examples
-from tonguescope.training.labels import rated_grade
 
 
 def read(folder, text, saved_as="utf-8", **options):

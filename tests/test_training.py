@@ -4,17 +4,18 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from tonguescope.networks.layout import FACE_SIZE  # noqa: E402
-from tonguescope.networks.own import OwnCard, OwnGrade, OwnMark  # noqa: E402
-from tonguescope.networks.sessions import SHIPPED, Networks  # noqa: E402
-from tonguescope.training import crops, loop  # noqa: E402
-from tonguescope.training.crop_network import CropNetwork, crop_losses  # noqa: E402
-from tonguescope.training.data import read_examples  # noqa: E402
-from tonguescope.training.export import export, load_exported  # noqa: E402
-from tonguescope.training.face_network import FaceNetwork  # noqa: E402
-from tonguescope.training.frame_network import FrameNetwork, frame_losses  # noqa: E402
-from tonguescope.training.own.network import OwnNetwork  # noqa: E402
-from tonguescope.training.scenes import Scenes  # noqa: E402
+from recipes import crops  # noqa: E402
+from recipes.data import read_examples  # noqa: E402
+from recipes.face_network import FaceNetwork  # noqa: E402
+from recipes.frame_network import FrameNetwork, frame_losses  # noqa: E402
+from recipes.scenes import Scenes  # noqa: E402
+from tonguescope.learning import loop  # noqa: E402
+from tonguescope.learning.crop_network import CropNetwork, crop_losses  # noqa: E402
+from tonguescope.learning.custom.network import OwnNetwork  # noqa: E402
+from tonguescope.learning.export import export, load_exported  # noqa: E402
+from tonguescope.models.layout import FACE_SIZE  # noqa: E402
+from tonguescope.models.own import OwnCard, OwnGrade, OwnMark  # noqa: E402
+from tonguescope.models.sessions import SHIPPED, Networks  # noqa: E402
 
 
 def fresh(kind):

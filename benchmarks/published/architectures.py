@@ -4,7 +4,7 @@ import segmentation_models_pytorch as smp
 import timm
 from torch import nn
 
-from tonguescope.training.backbone import as_input
+from tonguescope.learning.backbone import as_input
 
 RESNET, VGG = "resnet34.a1_in1k", "vgg16.tv_in1k"
 

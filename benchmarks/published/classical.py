@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from tonguescope.color.spaces import to_lab
-from tonguescope.geometry import contours_of, ellipse, fill
+from tonguescope.imaging.color_spaces import to_lab
+from tonguescope.imaging.geometry import contours_of, ellipse, fill
 
 SIDE = 256  # pixels
 

@@ -18,10 +18,10 @@ import numpy as np
 from tasks import TRAINED, Trained, labelled
 
 import tonguescope
-from tonguescope.evaluation import five_classes
-from tonguescope.evaluation.study import Study
-from tonguescope.scoring.figures import mean, mean_of_means, rank_correlation, rate, table
-from tonguescope.scoring.outlines import outline_figures
+from benchmarks.accuracy import five_classes
+from benchmarks.accuracy.study import Study
+from tonguescope.learning.metrics.figures import mean, mean_of_means, rank_correlation, rate, table
+from tonguescope.learning.metrics.outlines import outline_figures
 
 OURS = "tonguescope"
 UNTRAINED = {"outline": ("Otsu", "Snake"), "coating": ("K-means",), "tooth marks": (), "photo check": ()}

@@ -14,9 +14,9 @@ from tasks import TRAINED, labelled
 from torch.nn import functional
 
 import tonguescope
-from tonguescope.evaluation.study import Study
-from tonguescope.geometry import scale, shift, turn, warp
-from tonguescope.training.loop import Schedule, train
+from benchmarks.accuracy.study import Study
+from tonguescope.imaging.geometry import scale, shift, turn, warp
+from tonguescope.learning.loop import Schedule, train
 
 
 def fit(method, study, folder):

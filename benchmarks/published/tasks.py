@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import cv2
 
-from tonguescope.evaluation import five_classes
-from tonguescope.evaluation.study import TONGUE_SETS
-from tonguescope.training.labels import grade_of
+from benchmarks.accuracy import five_classes
+from benchmarks.accuracy.study import TONGUE_SETS
+from recipes.labels import grade_of
 
 MOST_OF_A_SET = {"fit": 250, "test": 40}
 

@@ -2,7 +2,7 @@
 
 from tonguescope._version import __version__
 from tonguescope.analyzer import Analyzer
-from tonguescope.color.profile import Profile
+from tonguescope.calibration.profile import Profile
 from tonguescope.errors import FormatError, PhotoError, TonguescopeError
 from tonguescope.result import Analysis, Color, Face, Finding, Mark, Problem, Quality, Tongue
 

@@ -4,28 +4,28 @@ import copy
 import os
 
 from tonguescope._version import __version__
-from tonguescope.arrays import Floats
-from tonguescope.color.correction import CHART_IN_VIEW, Correction, choose_correction, from_profile
-from tonguescope.color.profile import Profile
-from tonguescope.face.regions import view_face
-from tonguescope.face.signs import outline_face, read_face
-from tonguescope.face.state import see_face
-from tonguescope.networks.scene import Scene, locate, with_outline
-from tonguescope.networks.sessions import Networks
-from tonguescope.photo import Photo, PhotoSource, read_photo
+from tonguescope.calibration.correction import CHART_IN_VIEW, Correction, choose_correction, from_profile
+from tonguescope.calibration.profile import Profile
+from tonguescope.imaging import Photo, PhotoSource, read_photo
+from tonguescope.imaging.arrays import Floats
+from tonguescope.models.scene import Scene, locate, with_outline
+from tonguescope.models.sessions import Networks
 from tonguescope.quality import judge
-from tonguescope.reading import Reading, standing
 from tonguescope.result import Analysis, Color, Point, Polygon, Quality
-from tonguescope.tongue.grading import Grader
-from tonguescope.tongue.heat_maps import heat_maps as map_heat
-from tonguescope.tongue.own_signs import with_own_signs
-from tonguescope.tongue.own_view import view_with_own
-from tonguescope.tongue.research import research_measurements
-from tonguescope.tongue.signs import TONGUE_SIGNS, outline_tongue
-from tonguescope.tongue.surface import map_surface
-from tonguescope.tongue.underside import locate_underside
-from tonguescope.tongue.veins import read_veins
-from tonguescope.tongue.view import view_tongue
+from tonguescope.segmentation.custom_view import view_with_own
+from tonguescope.segmentation.face.regions import view_face
+from tonguescope.segmentation.face.state import see_face
+from tonguescope.segmentation.tongue.surface import map_surface
+from tonguescope.segmentation.tongue.view import view_tongue
+from tonguescope.segmentation.underside import locate_underside
+from tonguescope.signs.face.signs import outline_face, read_face
+from tonguescope.signs.reading import Reading, standing
+from tonguescope.signs.tongue.grading import Grader
+from tonguescope.signs.tongue.heat_maps import heat_maps as map_heat
+from tonguescope.signs.tongue.own_signs import with_own_signs
+from tonguescope.signs.tongue.research import research_measurements
+from tonguescope.signs.tongue.signs import TONGUE_SIGNS, outline_tongue
+from tonguescope.signs.underside.veins import read_veins
 
 
 class Analyzer:

@@ -6,10 +6,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from tonguescope.arrays import Floats, Mask, Points
-from tonguescope.geometry import fill
+from tonguescope.imaging.arrays import Floats, Mask, Points
+from tonguescope.imaging.geometry import fill
+from tonguescope.language import PROBLEMS, Text
 from tonguescope.stored import Stored
-from tonguescope.vocabulary import PROBLEMS, Text
 
 Point: TypeAlias = tuple[float, float]
 Polygon: TypeAlias = tuple[Point, ...]

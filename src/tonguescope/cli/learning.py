@@ -6,21 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tonguescope import Analyzer, Profile, TonguescopeError
+from tonguescope import Profile, TonguescopeError
 from tonguescope.cli.options import DeviceProfile, Encoding, Models, PhotoFolder, needing
 from tonguescope.cli.terminal import show_markdown
-from tonguescope.formats.text import UTF8
+from tonguescope.datasets.text import UTF8
 
 if TYPE_CHECKING:
-    from tonguescope.labels.cases import Labels
+    from tonguescope.datasets.cases import Labels
 
-SETS = "For a folder of sets"
 Sources = Annotated[
     list[Path],
-    typer.Argument(
-        help="Tables of grades (CSV or XLSX); LabelMe, COCO or YOLO labels; a `masks` folder. "
-        "Or one folder of sets, as docs/training.md says."
-    ),
+    typer.Argument(help="Tables of grades (CSV or XLSX); LabelMe, COCO or YOLO labels; a `masks` folder."),
 ]
 Findings = Annotated[
     list[str] | None, typer.Option(help="A column to take. By default, those that name findings of ours.")
@@ -36,17 +32,6 @@ Effort = Annotated[float, typer.Option(min=0, max=100, help="A share of the usua
 Seed = Annotated[int, typer.Option(min=0)]
 
 
-def is_folder_of_sets(sources: list[Path], for_sets: dict[str, object], for_labels: dict[str, object]) -> bool:
-    """Refuses the options that belong to the other kind of input."""
-    sets = len(sources) == 1 and any(sources[0].glob("*/labels.csv"))
-    for name, given in (for_labels if sets else for_sets).items():
-        if given:
-            raise TonguescopeError(
-                f"--{name} is {'not' if sets else 'only'} for a folder of sets. For your own labels, name their files."
-            )
-    return sets
-
-
 def show_progress() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("tonguescope").setLevel(logging.INFO)
@@ -55,8 +40,8 @@ def show_progress() -> None:
 def checked_labels(
     sources: list[Path], findings: list[str] | None, photos: Path | None, encoding: str, profile: Path | None
 ) -> "Labels":
-    from tonguescope.labels.checks import check_labels, describe_labels
-    from tonguescope.labels.sources import read_labels
+    from tonguescope.datasets.sources import read_labels
+    from tonguescope.learning.checks import check_labels, describe_labels
 
     labels = read_labels(sources, findings or [], photos, encoding, Profile.load(profile) if profile else None)
     check_labels(labels)
@@ -77,29 +62,12 @@ def train(
     profile: DeviceProfile = None,
     photos: PhotoFolder = None,
     encoding: Encoding = UTF8,
-    only: Annotated[
-        list[str] | None, typer.Option(help="Train just frame, crop or face.", rich_help_panel=SETS)
-    ] = None,
 ) -> None:
-    """Train a model on your own labels, or rebuild ours. Run it again to resume."""
-    for_labels: dict[str, object] = {
-        "finding": finding,
-        "quick": quick,
-        "backbone": backbone,
-        "profile": profile,
-        "photos": photos,
-    }
+    """Train a model on your own labels. Run it again to resume."""
     show_progress()
     with needing("train"):
-        if is_folder_of_sets(sources, {"only": only}, for_labels):
-            from tonguescope.training.recipe import train_models
-
-            if not out:
-                raise TonguescopeError("Name the model folder to write, with --out.")
-            train_models(sources[0], out, only or [], seed, effort, encoding)
-            return
         labels = checked_labels(sources, finding, photos, encoding, profile)
-        from tonguescope.training.own.recipe import Method, plan, train_own
+        from tonguescope.learning.custom.recipe import Method, plan, train_own
 
         cases, method = [case for case in labels.cases if case.split != "test"], Method(quick, backbone, effort, seed)
         if out:
@@ -124,31 +92,17 @@ def evaluate(
     profile: DeviceProfile = None,
     photos: PhotoFolder = None,
     encoding: Encoding = UTF8,
-    only: Annotated[list[str] | None, typer.Option(help="Print just this section.", rich_help_panel=SETS)] = None,
-    validation: Annotated[
-        bool, typer.Option("--validation", help="Use the held-out part of train.", rich_help_panel=SETS)
-    ] = False,
 ) -> None:
     """Score a model against labels, in Markdown, with intervals."""
     if (folds and models) or ((quick or backbone) and not folds):
         raise TonguescopeError(
             "--models tests a finished model. --folds trains new ones, as --quick or --backbone says."
         )
-    for_labels: dict[str, object] = {"finding": finding, "folds": folds, "profile": profile, "photos": photos}
     show_progress()
     with needing("train"):
-        if is_folder_of_sets(sources, {"only": only, "validation": validation}, for_labels):
-            from tonguescope.evaluation.sections import sections
-            from tonguescope.evaluation.study import Study
+        from tonguescope.learning.custom.recipe import Method
+        from tonguescope.learning.evaluation import evaluate_own
 
-            texts = sections(
-                Study(sources[0], Analyzer(models), "validation" if validation else "test", plots, encoding), only or []
-            )
-        else:
-            from tonguescope.evaluation.own_labels import evaluate_own
-            from tonguescope.training.own.recipe import Method
-
-            labels = checked_labels(sources, finding, photos, encoding, profile)
-            texts = evaluate_own(labels, models, folds, Method(quick, backbone, effort, seed), plots)
-        for text in texts:
+        labels = checked_labels(sources, finding, photos, encoding, profile)
+        for text in evaluate_own(labels, models, folds, Method(quick, backbone, effort, seed), plots):
             show_markdown(text)

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from tonguescope import render
-from tonguescope.photo import Photo, jpeg_of, png_of
+from tonguescope.imaging import Photo, jpeg_of, png_of
+from tonguescope.language import Language
 from tonguescope.result import Analysis
 from tonguescope.stored import write_whole
-from tonguescope.vocabulary import Language
 
 
 def free_stem(folder: Path, stem: str) -> str:

@@ -11,11 +11,11 @@ from tonguescope import Analysis, Analyzer, Quality, TonguescopeError
 from tonguescope.cli.options import DeviceProfile, Lang, Models, Research, WholeFace
 from tonguescope.cli.outputs import free_stem, write_outputs
 from tonguescope.cli.terminal import ERROR, UNUSABLE, USABLE, complain, plain, show_analysis, show_quality
+from tonguescope.imaging import png_of, read_photo
+from tonguescope.language.phrases import PHRASES
 from tonguescope.phantom import Phantom
-from tonguescope.photo import png_of, read_photo
 from tonguescope.result import Point
 from tonguescope.stored import write_whole
-from tonguescope.vocabulary.phrases import PHRASES
 
 Photos = Annotated[list[Path], typer.Argument(help="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.", readable=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each photo.")]

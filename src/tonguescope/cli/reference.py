@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from tonguescope import Analyzer, TonguescopeError
-from tonguescope.calibration import profile_from_chart, profile_from_photos
+from tonguescope.calibrate import profile_from_chart, profile_from_photos
 from tonguescope.cli.options import Models
 from tonguescope.cli.terminal import plain
-from tonguescope.formats.files import files_under
-from tonguescope.vocabulary.measurements import dictionary_markdown
+from tonguescope.datasets.files import files_under
+from tonguescope.language.measurements import dictionary_markdown
 
 
 def calibrate(

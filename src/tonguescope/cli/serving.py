@@ -11,7 +11,7 @@ import typer
 
 from tonguescope import Analyzer
 from tonguescope.cli.options import DeviceProfile, Models
-from tonguescope.photo.reading import reuse_picture_memory
+from tonguescope.imaging.reading import reuse_picture_memory
 
 DEFAULT_PORT = 8736
 

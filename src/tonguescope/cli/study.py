@@ -11,8 +11,8 @@ import typer
 from tonguescope import Profile, TonguescopeError
 from tonguescope.cli.options import DeviceProfile, Encoding, Lang, Models, PhotoFolder, Research, WholeFace, needing
 from tonguescope.cli.terminal import plain, progress_bar
-from tonguescope.formats.text import UTF8
-from tonguescope.vocabulary import MARKS
+from tonguescope.datasets.text import UTF8
+from tonguescope.language import MARKS
 
 MOST_WORKERS = 61  # Windows allows no more
 
@@ -41,12 +41,12 @@ def batch(
 ) -> None:
     """Analyse many photos into one table, with a row for each, usable or not."""
     # The commands for one photo need not pay for these imports.
-    from tonguescope.batch import run_batch
-    from tonguescope.batch.corrections import Corrections
-    from tonguescope.batch.inputs import Sources
-    from tonguescope.batch.work import Settings
-    from tonguescope.batch.workers import ClusterWorkers, LocalWorkers
-    from tonguescope.formats.exchange import read_annotations
+    from tonguescope.datasets.exchange import read_annotations
+    from tonguescope.study import run_batch
+    from tonguescope.study.corrections import Corrections
+    from tonguescope.study.inputs import Sources
+    from tonguescope.study.work import Settings
+    from tonguescope.study.workers import ClusterWorkers, LocalWorkers
 
     formats = ["csv", *["xlsx"] * xlsx, *["parquet"] * parquet]
     written = [out.resolve(), *((out / f"results.{kind}").resolve() for kind in formats)]
@@ -87,6 +87,6 @@ def export(
     least_sure: Annotated[int | None, typer.Option(min=1, help="Only this many photos, least sure first.")] = None,
 ) -> None:
     """Write a study's outlines and marks for a labelling tool. `batch --corrections` and `train` read them back."""
-    from tonguescope.batch.export import export_study
+    from tonguescope.study.export import export_study
 
     print(f"Saved {export_study(study, to, out, least_sure)} photos with their labels in {plain(str(out))}.")

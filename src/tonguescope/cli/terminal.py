@@ -9,11 +9,11 @@ from rich.table import Table
 from rich.text import Text
 
 from tonguescope.errors import LabelError
+from tonguescope.language import Language
+from tonguescope.language.findings import SHORT_EVIDENCE
+from tonguescope.language.phrases import PHRASES
 from tonguescope.render import wording
 from tonguescope.result import Analysis, Quality
-from tonguescope.vocabulary import Language
-from tonguescope.vocabulary.findings import SHORT_EVIDENCE
-from tonguescope.vocabulary.phrases import PHRASES
 
 USABLE, UNUSABLE, ERROR = 0, 1, 2
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tonguescope.arrays import Floats, Mask, Pixels, Points
-from tonguescope.geometry import contours_of, depth_inside, pixel_grid
+from tonguescope.imaging.arrays import Floats, Mask, Pixels, Points
+from tonguescope.imaging.geometry import contours_of, depth_inside, pixel_grid
 
 
 @dataclass(frozen=True)

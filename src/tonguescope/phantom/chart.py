@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tonguescope.arrays import Floats, Pixels
-from tonguescope.color.reference import CHART_COLUMNS, CHART_ROWS, CHART_SRGB
+from tonguescope.calibration.reference import CHART_COLUMNS, CHART_ROWS, CHART_SRGB
+from tonguescope.imaging.arrays import Floats, Pixels
 
 
 def draw_chart(colors: Floats = CHART_SRGB, patch: int = 40, gap: int = 8, margin: int = 12) -> Pixels:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tonguescope.arrays import Mask
-from tonguescope.color.spaces import lab_to_srgb
-from tonguescope.geometry import blur
+from tonguescope.imaging.arrays import Mask
+from tonguescope.imaging.color_spaces import lab_to_srgb
+from tonguescope.imaging.geometry import blur
 from tonguescope.phantom.canvas import Canvas, Sign
 from tonguescope.phantom.mouth import Lab
 from tonguescope.phantom.signs import patch

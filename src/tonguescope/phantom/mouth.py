@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tonguescope.arrays import Floats, Mask
-from tonguescope.color.spaces import lab_to_srgb
-from tonguescope.geometry import blur, fill, ramp, smooth_loop
+from tonguescope.imaging.arrays import Floats, Mask
+from tonguescope.imaging.color_spaces import lab_to_srgb
+from tonguescope.imaging.geometry import blur, fill, ramp, smooth_loop
 from tonguescope.phantom.canvas import Canvas
 
 Lab = tuple[float, float, float]

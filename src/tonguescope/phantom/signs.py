@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tonguescope.arrays import Floats, Mask, Points
-from tonguescope.geometry import (
+from tonguescope.imaging.arrays import Floats, Mask, Points
+from tonguescope.imaging.geometry import (
     SUBPIXEL_BITS,
     blur,
     depth_inside,

@@ -3,20 +3,20 @@
 import cv2
 import numpy as np
 
-from tonguescope.arrays import Floats
-from tonguescope.color.correction import Correction
-from tonguescope.color.reference import USUAL_SKIN_TINT, USUAL_TONGUE_TINT
-from tonguescope.color.spaces import tint
-from tonguescope.face.sighting import FaceSighting
-from tonguescope.face.state import FaceState
-from tonguescope.geometry import fill, transform
-from tonguescope.networks.scene import Scene, Sighting
-from tonguescope.photo import Photo
+from tonguescope.calibration.correction import Correction
+from tonguescope.calibration.reference import USUAL_SKIN_TINT, USUAL_TONGUE_TINT
+from tonguescope.imaging import Photo
+from tonguescope.imaging.arrays import Floats
+from tonguescope.imaging.color_spaces import tint
+from tonguescope.imaging.geometry import fill, transform
+from tonguescope.models.scene import Scene, Sighting
 from tonguescope.quality import image
 from tonguescope.quality.framing import is_cut_off
 from tonguescope.quality.image import Patch
 from tonguescope.result import Quality
-from tonguescope.tongue.crop import crop_matrix, surround_of
+from tonguescope.segmentation.face.sighting import FaceSighting
+from tonguescope.segmentation.face.state import FaceState
+from tonguescope.segmentation.tongue.crop import crop_matrix, surround_of
 
 TONGUE_PATCH, FACE_PATCH = 160, 96  # pixels
 # Each limit lies just outside what the clinics' own photos show; docs/photo-check.md has the figures.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tonguescope.geometry import Size, transform, turn
-from tonguescope.networks.scene import Sighting
+from tonguescope.imaging.geometry import Size, transform, turn
+from tonguescope.models.scene import Sighting
 
 # The rough outline stops this far short of an edge that cuts it.
 AT_THE_EDGE = 0.014  # of the tongue's size

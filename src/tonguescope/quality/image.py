@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tonguescope.arrays import Mask, Pixels
-from tonguescope.geometry import blur, mean_within, share_of
+from tonguescope.imaging.arrays import Mask, Pixels
+from tonguescope.imaging.geometry import blur, mean_within, share_of
 
 
 @dataclass(frozen=True)

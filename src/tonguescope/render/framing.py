@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tonguescope.arrays import Affine, Pixels, Points
 from tonguescope.errors import TonguescopeError
-from tonguescope.geometry import shift, transform, turn
-from tonguescope.photo import Photo
+from tonguescope.imaging import Photo
+from tonguescope.imaging.arrays import Affine, Pixels, Points
+from tonguescope.imaging.geometry import shift, transform, turn
 from tonguescope.result import Analysis, Polygon
 
 MOUTH_MARGIN = 0.1  # of the tongue's size: the lips, and no nose

@@ -4,8 +4,8 @@ import base64
 from functools import cache
 from typing import TYPE_CHECKING
 
-from tonguescope.arrays import Floats
-from tonguescope.color.spaces import lab_to_srgb
+from tonguescope.imaging.arrays import Floats
+from tonguescope.imaging.color_spaces import lab_to_srgb
 
 if TYPE_CHECKING:
     import jinja2

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from tonguescope.arrays import Pixels, Points
-from tonguescope.geometry import SUBPIXEL_BITS, corners
-from tonguescope.photo import Photo, PhotoSource, jpeg_of, read_photo
+from tonguescope.imaging import Photo, PhotoSource, jpeg_of, read_photo
+from tonguescope.imaging.arrays import Pixels, Points
+from tonguescope.imaging.geometry import SUBPIXEL_BITS, corners
+from tonguescope.language import MARKS, Language, Text, mark_term
+from tonguescope.language.phrases import PHRASES
 from tonguescope.render.framing import frame
 from tonguescope.result import Analysis, Polygon
-from tonguescope.vocabulary import MARKS, Language, Text, mark_term
-from tonguescope.vocabulary.phrases import PHRASES
 
 SIDE, THUMBNAIL_SIDE, UNRECOGNIZABLE_SIDE = 900, 150, 12  # pixels
 OUTLINE_INK, REGION_INK = "#19e68c", "#ffffff"

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
-from tonguescope.arrays import Floats
+from tonguescope.imaging.arrays import Floats
 from tonguescope.stored import replacing
 
 COLUMNS = 3

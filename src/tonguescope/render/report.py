@@ -1,15 +1,15 @@
 """The one-page report."""
 
-from tonguescope.arrays import Points
-from tonguescope.face.regions import LAYOUT
-from tonguescope.photo import Photo, PhotoSource, jpeg_of, read_photo
+from tonguescope.imaging import Photo, PhotoSource, jpeg_of, read_photo
+from tonguescope.imaging.arrays import Points
+from tonguescope.language import FACE_REGIONS, TONGUE_REGIONS, Language, finding_term
+from tonguescope.language.phrases import PHRASES
 from tonguescope.render import wording
 from tonguescope.render.framing import frame
 from tonguescope.render.pages import data_url, ink_of, template
 from tonguescope.render.picture import layers
 from tonguescope.result import Analysis
-from tonguescope.vocabulary import FACE_REGIONS, TONGUE_REGIONS, Language, finding_term
-from tonguescope.vocabulary.phrases import PHRASES
+from tonguescope.segmentation.face.regions import LAYOUT
 
 SIDE = 760  # pixels; 200 dpi at the printed size
 SWATCHES = {"body_color": "body", "coating_color": "coating", "lip_color": "lips", "complexion": "skin"}

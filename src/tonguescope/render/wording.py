@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from tonguescope.language import EVIDENCE, FINDINGS, PROBLEMS, TONGUE_REGIONS, Language, Text, customary, finding_term
+from tonguescope.language.measurements import MARKED, MEASUREMENTS
+from tonguescope.language.phrases import COLOR_METHODS, COMMA, OR, PHRASES
+from tonguescope.language.tradition import ORGANS, PATTERNS, RULES
 from tonguescope.result import Analysis, Color, Finding, Problem
-from tonguescope.vocabulary import EVIDENCE, FINDINGS, PROBLEMS, TONGUE_REGIONS, Language, Text, customary, finding_term
-from tonguescope.vocabulary.measurements import MARKED, MEASUREMENTS
-from tonguescope.vocabulary.phrases import COLOR_METHODS, COMMA, OR, PHRASES
-from tonguescope.vocabulary.tradition import ORGANS, PATTERNS, RULES
 
 NOTHING = Text("", "")
 

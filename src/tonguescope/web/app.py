@@ -7,8 +7,8 @@ from fastapi import Depends, FastAPI
 from fastapi.responses import HTMLResponse
 
 from tonguescope import Analyzer
-from tonguescope.records.clinic import Clinic
-from tonguescope.records.store import Store
+from tonguescope.clinic.desk import Clinic
+from tonguescope.clinic.store import Store
 from tonguescope.web.base import base_app, page
 from tonguescope.web.lock import Lock
 from tonguescope.web.patients import patient_routes

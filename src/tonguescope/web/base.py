@@ -15,8 +15,8 @@ from fastapi.staticfiles import StaticFiles
 from starlette.formparsers import MultiPartParser
 
 from tonguescope import TonguescopeError, __version__
-from tonguescope.records.types import NotFound
-from tonguescope.vocabulary import Language
+from tonguescope.clinic.types import NotFound
+from tonguescope.language import Language
 from tonguescope.web.guard import LARGEST_PHOTO, Guard
 from tonguescope.web.views import words
 

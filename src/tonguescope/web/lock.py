@@ -8,7 +8,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, Request, Response
 
-from tonguescope.records.password import Password
+from tonguescope.clinic.password import Password
 from tonguescope.web.views import View
 
 PAUSE_AFTER_WRONG = 1.0  # seconds

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, StringConstraints
 
-from tonguescope.records.store import PAGE, Store
-from tonguescope.records.types import Patient
-from tonguescope.vocabulary import Language
+from tonguescope.clinic.store import PAGE, Store
+from tonguescope.clinic.types import Patient
+from tonguescope.language import Language
 from tonguescope.web.views import View, comparison_view, history_view
 
 

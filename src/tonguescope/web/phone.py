@@ -12,8 +12,8 @@ import segno
 from fastapi import APIRouter, Body, FastAPI
 
 from tonguescope import TonguescopeError
-from tonguescope.records.clinic import Clinic
-from tonguescope.vocabulary import Language
+from tonguescope.clinic.desk import Clinic
+from tonguescope.language import Language
 from tonguescope.web.base import PhotoUpload, base_app, page, working
 from tonguescope.web.listening import listen, server_for, url_of
 from tonguescope.web.views import View

@@ -12,11 +12,11 @@ from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
 from tonguescope import TonguescopeError
-from tonguescope.calibration import profile_from_chart
-from tonguescope.records.backup import Restored, back_up, restore
-from tonguescope.records.clinic import Clinic
-from tonguescope.records.labels import export_labels
-from tonguescope.records.store import Store
+from tonguescope.calibrate import profile_from_chart
+from tonguescope.clinic.backup import Restored, back_up, restore
+from tonguescope.clinic.desk import Clinic
+from tonguescope.clinic.labels import export_labels
+from tonguescope.clinic.store import Store
 from tonguescope.web.base import PhotoUpload, working
 from tonguescope.web.guard import MEGABYTE
 from tonguescope.web.views import View

@@ -4,15 +4,15 @@ from dataclasses import asdict
 from typing import Any
 
 from tonguescope import Analysis
-from tonguescope.records.change import changes, series
-from tonguescope.records.types import Visit
+from tonguescope.clinic.change import changes, series
+from tonguescope.clinic.types import Visit
+from tonguescope.language import PROBLEMS, Language, mark_term
+from tonguescope.language.app import APP
+from tonguescope.language.phrases import PHRASES
+from tonguescope.language.tracked import TRACKED
 from tonguescope.render import wording
 from tonguescope.render.picture import layers
 from tonguescope.render.report import SWATCHES, swatch
-from tonguescope.vocabulary import PROBLEMS, Language, mark_term
-from tonguescope.vocabulary.app import APP
-from tonguescope.vocabulary.phrases import PHRASES
-from tonguescope.vocabulary.tracked import TRACKED
 
 View = dict[str, Any]
 

@@ -6,16 +6,16 @@ from fastapi import APIRouter, Body, Response
 from fastapi.responses import HTMLResponse
 
 from tonguescope import render
-from tonguescope.geometry import resample, smooth_loop
-from tonguescope.photo import jpeg_of, read_photo
+from tonguescope.clinic.desk import Clinic
+from tonguescope.clinic.types import Review
+from tonguescope.imaging import jpeg_of, read_photo
+from tonguescope.imaging.geometry import resample, smooth_loop
+from tonguescope.language import Language
+from tonguescope.language.app import APP, INTAKE
+from tonguescope.language.phrases import COMMA
 from tonguescope.quality import image, tongue_patch
-from tonguescope.records.clinic import Clinic
-from tonguescope.records.types import Review
 from tonguescope.render.framing import frame
 from tonguescope.result import box_of, polygon_of
-from tonguescope.vocabulary import Language
-from tonguescope.vocabulary.app import APP, INTAKE
-from tonguescope.vocabulary.phrases import COMMA
 from tonguescope.web.base import PhotoUpload, working
 from tonguescope.web.views import View, layer_views, visit_view
 

@@ -1,0 +1,49 @@
+"""How many answers survive changes that should not matter."""
+
+from itertools import chain
+
+import cv2
+import numpy as np
+
+from benchmarks.accuracy.signs import TONGUE_FINDINGS
+from benchmarks.accuracy.study import TONGUE_SETS, Change, Study, value_of
+from tonguescope.imaging.arrays import Pixels
+from tonguescope.imaging.geometry import corners, shift, transform, turn, warp
+from tonguescope.language.tracked import TRACKED
+from tonguescope.learning.augment import recompress
+from tonguescope.learning.metrics.figures import table
+
+PER_SET = 60
+
+
+def turned(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    """By 10°, on a canvas large enough to lose nothing."""
+    matrix = turn(np.radians(rng.choice([-10, 10])))
+    reach = transform(matrix, corners((pixels.shape[1], pixels.shape[0])))
+    width, height = np.ptp(reach, axis=0).astype(int).tolist()
+    return warp(pixels, shift(*-reach.min(0)) @ matrix, (width, height))
+
+
+CHANGES: dict[str, Change] = {
+    "half size": lambda pixels, _: cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+    "mirrored": lambda pixels, _: cv2.flip(pixels, 1),
+    "turned 10°": turned,
+    "JPEG 70": lambda pixels, _: recompress(pixels, 70),
+}
+
+
+def stability(study: Study) -> str:
+    examples = [example for source in TONGUE_SETS for example in study.tongues(source)[:PER_SET]]
+    pairs = {label: [(study.result(e), study.result(e, change)) for e in examples] for label, change in CHANGES.items()}
+
+    def same(name: str, label: str) -> str:
+        return f"{np.mean([value_of(before, name) == value_of(after, name) for before, after in pairs[label]]):.3f}"
+
+    def noise(name: str) -> str:
+        both = [[result.measurements.get(name, np.nan) for result in pair] for pair in chain(*pairs.values())]
+        return f"{np.nanquantile(abs(np.diff(both)), 0.95):.2f}"
+
+    answers = [(f"`{name}`", *(same(name, label) for label in CHANGES)) for name in TONGUE_FINDINGS]
+    noises = [(f"`{name}`", noise(name), term.noise) for name, term in TRACKED.items()]
+    header = ("measure", "95% of those changes move it by less than", "called a change between visits above")
+    return "\n".join([table((f"same answer, {len(examples)} photos", *CHANGES), answers), table(header, noises)])

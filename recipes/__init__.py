@@ -1,0 +1,1 @@
+"""Rebuilding the shipped weights. None of this is in the wheel."""

@@ -1,0 +1,1 @@
+"""Colour charts, white cards and device profiles."""

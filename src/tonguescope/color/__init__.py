@@ -1,1 +1,0 @@
-"""Colour: its spaces, and the light that a photo was taken in."""

@@ -1,0 +1,1 @@
+"""Labelled photos, their splits, and a module for each file format."""

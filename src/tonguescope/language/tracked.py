@@ -1,0 +1,29 @@
+"""The measures that are followed from visit to visit."""
+
+from dataclasses import dataclass
+
+from tonguescope.language.findings import FINDINGS, MARKS
+from tonguescope.language.text import Text
+
+
+@dataclass(frozen=True)
+class Tracked:
+    name: Text
+    noise: float  # a difference no larger than this is not a change
+    percent: bool = False
+    color: bool = False  # comparable only between calibrated photos
+
+
+# Each noise is above what resizing, turning and recompressing a photo cause (docs/accuracy.md), with room
+# for posture: in published work that alone moves colour by about 3.
+TRACKED = {
+    "coating_coverage": Tracked(Text("Coating coverage", "舌苔覆盖率"), 0.08, percent=True),
+    "thick_coverage": Tracked(MARKS["thick_coating"].name, 0.1, percent=True),
+    "peeled_coverage": Tracked(FINDINGS["peeling"].name, 0.03, percent=True),
+    "fissure_total_length": Tracked(Text("Fissure length, in tongue widths", "裂纹总长（舌宽倍数）"), 0.3),
+    "tooth_mark_count": Tracked(FINDINGS["tooth_marks"].name, 2),
+    "spot_count": Tracked(FINDINGS["spots"].name, 10),
+    "body_lab_l": Tracked(Text("Body lightness L*", "舌质明度 L*"), 5, color=True),
+    "body_lab_a": Tracked(Text("Body redness a*", "舌质红度 a*"), 3, color=True),
+    "coating_lab_b": Tracked(Text("Coating yellowness b*", "舌苔黄度 b*"), 3, color=True),
+}

@@ -1,0 +1,69 @@
+"""The quick route: a support vector machine or a random forest on the measurements."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from skl2onnx import convert_sklearn
+from skl2onnx.common.data_types import FloatTensorType
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from tonguescope.datasets.splits import folds_of
+from tonguescope.errors import TonguescopeError
+from tonguescope.learning.answers import Answer
+from tonguescope.learning.custom.calibration import calibrated
+from tonguescope.models.own import OwnGrade
+from tonguescope.signs.reading import spoils_a_tongue_sign
+from tonguescope.signs.tongue.own_signs import quick_scores
+
+Route = Literal["svm", "forest"]
+FOLDS = 5
+# A measurement that few photos have, such as the face's, would tell which photos have it and little else.
+LEAST_PRESENT = 0.8
+
+
+def classifier(route: Route, count: int, seed: int) -> Pipeline:
+    if route == "forest":
+        return make_pipeline(RandomForestClassifier(300, min_samples_leaf=2, random_state=seed))
+    # Its own scale is fitted on the very rows that it learns from. The temperature mends that, on rows left out.
+    everything = [(np.arange(count), np.arange(count))]
+    return make_pipeline(StandardScaler(), CalibratedClassifierCV(SVC(class_weight="balanced"), cv=everything))
+
+
+def fit_quick(answers: list[Answer], finding: str, grade: OwnGrade, route: Route, seed: int, folder: Path) -> OwnGrade:
+    """Writes the grade's file, and gives its entry in the card."""
+    usable = [
+        a for a in answers if a.case.grade(finding) and a.result.tongue and not spoils_a_tongue_sign(a.result.quality)
+    ]
+    grades = [answer.case.grade(finding) for answer in usable]
+    if len(set(grades)) < 2:
+        raise TonguescopeError(f"The usable photos do not have two values of {finding} between them.")
+    grade = replace(grade, values=tuple(value for value in grade.values if value in grades))
+    truth = np.array([grade.values.index(value) for value in grades])
+    names = sorted({name for answer in usable for name in answer.result.measurements} - {"outline_sureness"})
+    rows = np.array([[answer.result.measurements.get(name, np.nan) for name in names] for answer in usable], np.float32)
+    common = np.isfinite(rows).mean(0) >= LEAST_PRESENT
+    medians = np.nanmedian(rows[:, common], 0)
+    rows = np.where(np.isfinite(rows[:, common]), rows[:, common], medians)
+
+    unseen = np.zeros((len(rows), len(grade.values)))
+    for fold in folds_of([answer.case for answer in usable], FOLDS, seed):
+        held = np.array([answer.case in fold for answer in usable])
+        if len(set(truth[~held])) > 1:
+            model = classifier(route, int(np.sum(~held)), seed).fit(rows[~held], truth[~held])
+            unseen[np.ix_(held, model.classes_)] = model.predict_proba(rows[held])
+    model = classifier(route, len(rows), seed).fit(rows, truth)
+    grade = replace(grade, measurements=dict(zip(np.array(names)[common].tolist(), medians.tolist(), strict=True)))
+    inputs = [("measurements", FloatTensorType([1, len(medians)]))]
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # skl2onnx reads deprecated attributes
+        network = convert_sklearn(
+            model, route, inputs, options={"zipmap": False}, target_opset={"": 17, "ai.onnx.ml": 3}
+        )
+    (folder / f"{grade.network}.onnx").write_bytes(network.SerializeToString())
+    return calibrated(grade, quick_scores(unseen), truth)

@@ -1,0 +1,1 @@
+"""The face's place, its eyes and smile, and its regions."""

@@ -1,0 +1,1 @@
+"""The tongue's crop, outline, regions and surface."""

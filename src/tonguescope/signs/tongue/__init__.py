@@ -1,0 +1,1 @@
+"""A module for each sign on the top of the tongue."""

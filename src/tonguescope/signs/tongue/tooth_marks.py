@@ -1,0 +1,47 @@
+"""Tooth marks: dents in the edge, and dark scallops that leave no dent."""
+
+import cv2
+import numpy as np
+
+from tonguescope.imaging.geometry import contours_of
+from tonguescope.result import Mark
+from tonguescope.segmentation.tongue.surface import Surface
+from tonguescope.signs.reading import Reading
+from tonguescope.signs.tongue.grading import Grader
+from tonguescope.signs.tongue.marking import edge_of, expected_count, how_many, mark, peaks
+
+TOOTH_SPACING = 0.1  # tongue widths; teeth are no narrower
+FAINTEST, SURE_ABOVE = 0.04, 0.7
+
+
+def find_tooth_marks(surface: Surface) -> list[Mark]:
+    chance = surface.view.chances["tooth_mark"]
+    # A clear mark's chance is flat on top; smoothing gives it one peak.
+    smooth = cv2.GaussianBlur(chance, (7, 7), 1.8)
+    spacing = TOOTH_SPACING * surface.view.width
+    reach = round(0.65 * spacing)
+    places = peaks(smooth, min(FAINTEST, smooth.max()), spacing)
+    count = how_many([smooth[y, x] for x, y in places], expected_count(surface, "tooth_mark_count"), SURE_ABOVE)
+    marks = []
+    for x, y in places[:count]:
+        left, top = max(x - reach, 0), max(y - reach, 0)
+        near = chance[top : y + reach + 1, left : x + reach + 1]
+        shape = contours_of(near >= 0.45 * near.max())[0] + (left, top)
+        marks.append(mark(surface, "tooth_mark", edge_of(shape), smooth[y, x]))
+    return marks
+
+
+def hull_deficit(surface: Surface) -> float:
+    outline = surface.view.outline.astype(np.float32)
+    return 1 - cv2.contourArea(outline) / max(cv2.contourArea(cv2.convexHull(outline)), 1)
+
+
+def read_tooth_marks(grader: Grader) -> Reading:
+    finding = grader.presence("tooth_marks")
+    marks = [] if finding.value == "none" else find_tooth_marks(grader.surface)
+    return Reading(
+        "tooth_marks",
+        finding,
+        marks,
+        {"tooth_mark_count": len(marks), "hull_deficit": hull_deficit(grader.surface)},
+    )

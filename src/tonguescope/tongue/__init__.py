@@ -1,1 +1,0 @@
-"""The tongue: its crop, its outline and a module for each sign."""

@@ -1,1 +1,0 @@
-"""Rebuilding and evaluating the networks. Needs the `train` extra."""
