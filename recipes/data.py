@@ -15,8 +15,8 @@ from tonguescope.datasets.text import UTF8, tidy_name
 from tonguescope.errors import FormatError
 from tonguescope.imaging import read_photo
 from tonguescope.imaging.arrays import Mask, Pixels, Points
-from tonguescope.language import FINDINGS
 from tonguescope.models.layout import GRADES
+from tonguescope.signs import FINDINGS
 
 Part = Literal["fit", "validation", "test"]
 VALIDATION_PERCENT = 14

@@ -23,13 +23,13 @@ from tonguescope.imaging.color_spaces import lab_to_linear, linear_to_lab, relig
 from tonguescope.imaging.geometry import contours_of, mean_within
 from tonguescope.learning.augment import random_light
 from tonguescope.learning.metrics.grades import COVERAGE, floor_for
-from tonguescope.models.card import Card, Ellipsoid, Head
 from tonguescope.models.layout import GRADES, TINTS
 from tonguescope.models.scene import Sighting
 from tonguescope.models.sessions import Networks
+from tonguescope.models.version1 import Card, Ellipsoid, Head
 from tonguescope.segmentation.tongue.surface import Surface, map_surface
 from tonguescope.segmentation.tongue.view import view_tongue
-from tonguescope.signs.tongue.grading import features_of
+from tonguescope.signs.exam import features_of
 
 Features = list[dict[str, float]]
 

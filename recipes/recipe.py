@@ -19,9 +19,9 @@ from tonguescope.learning import crop_network
 from tonguescope.learning.curves import plot_losses
 from tonguescope.learning.export import export
 from tonguescope.learning.loop import Losses, Sampler, Schedule, train
-from tonguescope.models.card import CARD_FILE
 from tonguescope.models.layout import FACE_SIZE, FRAME_SIZE
 from tonguescope.models.sessions import SHIPPED, Networks
+from tonguescope.models.version1 import CARD_FILE
 from tonguescope.segmentation.tongue.crop import CROP_SIZE
 from tonguescope.stored import write_whole
 

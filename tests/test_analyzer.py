@@ -13,8 +13,8 @@ from shots import overlap, values
 import tonguescope
 from tonguescope import Analysis, FormatError
 from tonguescope.imaging.color_spaces import relight
-from tonguescope.language import FINDINGS
-from tonguescope.language.measurements import MEASUREMENTS, research_dictionary
+from tonguescope.signs import FINDINGS, MEASUREMENTS
+from tonguescope.signs.research import research_dictionary
 
 STORED = Path(__file__).parent / "stored"
 

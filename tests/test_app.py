@@ -14,8 +14,8 @@ from shots import encoded
 
 from benchmarks.accuracy.colors import with_chart
 from tonguescope import Analyzer, Face, Finding, Quality, render
-from tonguescope.language import FINDINGS
 from tonguescope.phantom import Phantom
+from tonguescope.signs import FINDINGS
 from tonguescope.web.app import create_app
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH, or in CHROMIUM")
@@ -138,7 +138,7 @@ def test_a_day_in_the_clinic(page, pixels, tmp_path):
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("with_face", [False, True])
 def test_the_fullest_report_prints_on_one_sheet(with_face, language, browser, pixels, result):
-    terms = {name: term for name, term in FINDINGS.items() if with_face or term.part == "tongue"}
+    terms = {name: term for name, term in FINDINGS.items() if with_face or term.part != "face"}
     doubts = {name: tuple(term.values)[-1 if len(term.values) < 4 else -2 :] for name, term in terms.items()}
     findings = {name: Finding(values[0], values, None, "measured") for name, values in doubts.items()}
     del findings["underside_veins"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from tonguescope.imaging.color_spaces import lab_to_linear, linear_to_lab
-from tonguescope.models.own import OwnCard
+from tonguescope.models.manifest import Manifest
 from tonguescope.signs.reading import lab_measurements
 from tonguescope.study.devices import comparable, verdict
 from tonguescope.study.inputs import Job
@@ -20,13 +20,13 @@ def photos(device, values, patients=None, tongue=1, skin=1):
         row = {"status": "usable", "reason": "", "duplicate_of": None, "body_color": value}
         for place, lab in LABS.items():
             row |= lab_measurements(
-                place, linear_to_lab(lab_to_linear(lab) * np.array(skin if place == "surround" else tongue))
+                {place: linear_to_lab(lab_to_linear(lab) * np.array(skin if place == "surround" else tongue))}
             )
         yield Job("", Path(), columns={"device": device, "patient": f"{patients or device}{index}"}), row
 
 
 def judged(*groups):
-    tally = Tally(OwnCard())
+    tally = Tally(Manifest())
     for group in groups:
         for job, row in group:
             tally.add(job, row)

@@ -18,9 +18,10 @@ from shots import encoded
 
 from tonguescope.datasets import labelme
 from tonguescope.datasets.annotation import Annotation, Shape
-from tonguescope.language import FINDINGS, PROBLEMS
+from tonguescope.language import PROBLEMS
 from tonguescope.models.sessions import SHIPPED
 from tonguescope.phantom import Phantom
+from tonguescope.signs import FINDINGS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}

@@ -16,7 +16,7 @@ from shots import encoded
 from tonguescope import Analysis, Profile, TonguescopeError
 from tonguescope.datasets.sources import read_labels
 from tonguescope.learning.checks import check_labels, describe_labels
-from tonguescope.models.own import OwnCard
+from tonguescope.models.version1 import OwnCard
 
 STORED = Path(__file__).parent / "stored"
 OUTLINE = [[9, 9], [30, 8], [32, 20], [20, 33], [8, 20]]

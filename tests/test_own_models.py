@@ -20,7 +20,8 @@ from tonguescope.imaging.geometry import contours_of
 from tonguescope.learning.answers import answer
 from tonguescope.learning.checks import check_labels
 from tonguescope.learning.custom.recipe import without_the_worse
-from tonguescope.models.own import OwnCard
+from tonguescope.models.manifest import Manifest
+from tonguescope.models.version1 import OwnCard
 from tonguescope.phantom import BODY_COLORS, Phantom
 
 BODIES = {"寒": "pale", "热": "red"}
@@ -88,8 +89,10 @@ def test_a_model_is_never_tested_on_its_own_photos_nor_written_over(quick, label
 
 def test_files_that_do_not_belong_together_are_refused(quick, pixels, tmp_path):
     folder = Path(shutil.copytree(quick, tmp_path / "model"))
-    card = OwnCard.load(folder / "own.json")
-    replace(card, grades={"寒热": replace(card.grades["寒热"], measurements={"fullness": 1})}).save(folder / "own.json")
+    card = Manifest.load(folder / "manifest.json")
+    replace(card, heads={"寒热": replace(card.heads["寒热"], measurements={"fullness": 1})}).save(
+        folder / "manifest.json"
+    )
     with pytest.raises(FormatError, match="belong together"):
         Analyzer(folder).analyze(pixels)
 
@@ -120,7 +123,7 @@ def test_an_outline_that_only_ties_with_the_shipped_one_is_not_used(labelled):
     labels = read_labels([labelled / "0.json"], [])
     check_labels(labels)
     answers = answer(labels.cases, None)
-    assert not without_the_worse(OwnCard(outline=True), labels, answers, answers).outline
+    assert not without_the_worse(Manifest(outline=True), labels, answers, answers).outline
 
 
 def test_a_stored_card_of_version_one_opens():

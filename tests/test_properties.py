@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tonguescope.language.measurements import SHARE
 
 import tonguescope
 from tonguescope.datasets.table_writers import csv_writer, xlsx_writer
 from tonguescope.datasets.tables import read_table
 from tonguescope.imaging.color_spaces import delta_e, from_linear, lab_to_linear, linear_to_lab, to_linear
 from tonguescope.imaging.geometry import contours_of, ellipse, fill, resample, transform, turn
-from tonguescope.language.measurements import MEASUREMENTS, SHARE
 from tonguescope.phantom import Phantom
+from tonguescope.signs import MEASUREMENTS
 
 COLORS = st.tuples(*[st.integers(0, 255)] * 3)
 

@@ -5,9 +5,9 @@ import pytest
 import tonguescope
 from recipes.subjects import Subject, bend, withdraw
 from tonguescope.imaging.color_spaces import relight
-from tonguescope.language import MARKS, PROBLEMS
 from tonguescope.learning.augment import saturate
 from tonguescope.phantom import Phantom
+from tonguescope.signs import MARKS
 
 
 def with_glare(pixels):
@@ -17,6 +17,19 @@ def with_glare(pixels):
     return spoiled
 
 
+COLORS = {"body_color", "coating_color"}
+EDGE = {"shape", "tooth_marks"}
+SURFACE = {"coating_thickness", "greasiness", "peeling", "moisture", "fissures", "spots", "petechiae"}
+STILL_READ = {
+    "tongue_cut_off": COLORS | {"moisture", "greasiness"},
+    "too_small": COLORS | {"coating_thickness", "shape"},
+    "blurred": COLORS | {"shape"},
+    "too_dark": {"shape"},
+    "too_bright": EDGE,
+    "glare": EDGE,
+    "color_cast": EDGE | SURFACE,
+    "not_color": EDGE | {"fissures", "moisture"},
+}
 SPOILERS = [
     ("tongue_cut_off", lambda pixels: pixels[:450]),
     ("tongue_cut_off", lambda pixels: pixels[:, :360]),
@@ -39,7 +52,7 @@ def test_a_fault_is_named_and_withholds_only_what_it_undermines(code, spoil, pix
     assert spoiled.quality.codes == [code]
     assert tonguescope.check(spoil(pixels)) == spoiled.quality
     assert spoiled.tongue is not None
-    assert set(spoiled.findings) == set(result.findings) - PROBLEMS[code].undermines
+    assert set(spoiled.findings) == set(result.findings) & STILL_READ[code]
     assert {MARKS[mark.kind].finding for mark in spoiled.marks} <= set(spoiled.findings)
 
 

@@ -10,11 +10,11 @@ from shots import encoded
 
 import tonguescope
 from tonguescope import Finding, render
-from tonguescope.language import FINDINGS, MARKS
 from tonguescope.language.customary import REMARKS
 from tonguescope.language.phrases import PHRASES
 from tonguescope.language.tradition import RULES
 from tonguescope.render.picture import font
+from tonguescope.signs import FINDINGS, MARKS
 
 
 def finding(result, **candidates):

@@ -4,8 +4,8 @@ from shots import analyze_phantom, marks, values
 
 import tonguescope
 from tonguescope.imaging.geometry import fill
-from tonguescope.language import MARKS
 from tonguescope.phantom import BODY_COLORS, Phantom
+from tonguescope.signs import MARKS
 
 
 def test_a_plain_tongue_with_a_midline_groove_has_no_marks():

@@ -4,18 +4,22 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from recipes import crops  # noqa: E402
-from recipes.data import read_examples  # noqa: E402
-from recipes.face_network import FaceNetwork  # noqa: E402
-from recipes.frame_network import FrameNetwork, frame_losses  # noqa: E402
-from recipes.scenes import Scenes  # noqa: E402
-from tonguescope.learning import loop  # noqa: E402
-from tonguescope.learning.crop_network import CropNetwork, crop_losses  # noqa: E402
-from tonguescope.learning.custom.network import OwnNetwork  # noqa: E402
-from tonguescope.learning.export import export, load_exported  # noqa: E402
-from tonguescope.models.layout import FACE_SIZE  # noqa: E402
-from tonguescope.models.own import OwnCard, OwnGrade, OwnMark  # noqa: E402
-from tonguescope.models.sessions import SHIPPED, Networks  # noqa: E402
+from recipes import crops
+from recipes.data import read_examples
+from recipes.face_network import FaceNetwork
+from recipes.frame_network import FrameNetwork, frame_losses
+from recipes.scenes import Scenes
+from tonguescope.learning import loop
+from tonguescope.learning.crop_network import CropNetwork, crop_losses
+from tonguescope.learning.custom.network import OwnNetwork
+from tonguescope.learning.export import export, load_exported
+from tonguescope.models.heads import SoftmaxHead
+from tonguescope.models.layout import FACE_SIZE
+from tonguescope.models.manifest import (
+    Detector,
+    Manifest,
+)
+from tonguescope.models.sessions import SHIPPED, Networks
 
 
 def fresh(kind):
@@ -86,7 +90,9 @@ def test_training_starts_from_exactly_the_shipped_weights(pixels):
 
 @pytest.mark.parametrize("backbone", ["resnet18", "convnext_atto", "test_vit"])
 def test_any_backbone_can_be_exported_and_run(backbone, tmp_path):
-    network = OwnNetwork(OwnCard({"stage": OwnGrade(("1", "2"), 0)}, {"ulcer": OwnMark(0)}), backbone, pretrained=False)
+    network = OwnNetwork(
+        Manifest({"stage": SoftmaxHead(("1", "2"), 0)}, {"ulcer": Detector(0)}), backbone, pretrained=False
+    )
     inputs = {"image": np.zeros((1, 320, 320, 3), np.uint8), "color": np.zeros((1, 3), np.float32)}
     export(network, inputs, network.outputs, tmp_path / "own.onnx")
     shapes = [output.shape[1:] for output in onnxruntime.InferenceSession(tmp_path / "own.onnx").run(None, inputs)]

@@ -6,8 +6,8 @@ import numpy as np
 
 from benchmarks.accuracy.study import CLINIC_SETS, TONGUE_SETS, Study, value_of
 from tonguescope.imaging.arrays import Floats
-from tonguescope.language import FINDINGS
 from tonguescope.learning.metrics.figures import rank_correlation, rate, table
+from tonguescope.signs import FINDINGS
 
 TONGUE_FINDINGS = [name for name, term in FINDINGS.items() if term.part == "tongue" and name != "underside_veins"]
 FOLDS, MOST_FLAGGED = 5, 0.02

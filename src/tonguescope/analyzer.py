@@ -2,6 +2,7 @@
 
 import copy
 import os
+from dataclasses import replace
 
 from tonguescope._version import __version__
 from tonguescope.calibration.correction import CHART_IN_VIEW, Correction, choose_correction, from_profile
@@ -12,20 +13,26 @@ from tonguescope.models.scene import Scene, locate, with_outline
 from tonguescope.models.sessions import Networks
 from tonguescope.quality import judge
 from tonguescope.result import Analysis, Color, Point, Polygon, Quality
-from tonguescope.segmentation.custom_view import view_with_own
-from tonguescope.segmentation.face.regions import view_face
+from tonguescope.segmentation.face.regions import outline_face, view_face
 from tonguescope.segmentation.face.state import see_face
-from tonguescope.segmentation.tongue.surface import map_surface
+from tonguescope.segmentation.tongue.surface import outline_tongue
 from tonguescope.segmentation.tongue.view import view_tongue
 from tonguescope.segmentation.underside import locate_underside
-from tonguescope.signs.face.signs import outline_face, read_face
-from tonguescope.signs.reading import Reading, standing
-from tonguescope.signs.tongue.grading import Grader
-from tonguescope.signs.tongue.heat_maps import heat_maps as map_heat
-from tonguescope.signs.tongue.own_signs import with_own_signs
-from tonguescope.signs.tongue.research import research_measurements
-from tonguescope.signs.tongue.signs import TONGUE_SIGNS, outline_tongue
-from tonguescope.signs.underside.veins import read_veins
+from tonguescope.signs import SIGNS
+from tonguescope.signs.amending import with_findings, with_marks
+from tonguescope.signs.exam import FaceExam, TongueExam, examine_tongue
+from tonguescope.signs.heat_maps import heat_maps as map_heat
+from tonguescope.signs.sign import Part
+from tonguescope.signs.withholding import drop_withheld
+
+
+def read_signs(result: Analysis, part: Part, exam: TongueExam | FaceExam) -> Analysis:
+    """Add the findings, marks and measurements of every sign of one part."""
+    readings = {key: sign.read(exam) for key, sign in SIGNS.items() if sign.part == part}
+    marks = [mark for reading in readings.values() for mark in reading.marks]
+    numbers = {name: round(float(value), 4) for r in readings.values() for name, value in r.measurements.items()}
+    result = replace(result, marks=(*result.marks, *marks), measurements=result.measurements | numbers)
+    return with_findings(result, {key: reading.finding for key, reading in readings.items() if reading.finding})
 
 
 class Analyzer:
@@ -46,7 +53,7 @@ class Analyzer:
 
     @property
     def versions(self) -> dict[str, str]:
-        """Of tonguescope and of each model file."""
+        """The version of tonguescope and of each model file."""
         return {"tonguescope": __version__, **self.networks.versions}
 
     def with_profile(self, profile: Profile | None) -> "Analyzer":
@@ -58,10 +65,10 @@ class Analyzer:
     def check(self, source: PhotoSource | Photo, *, whole_face: bool = False) -> Quality:
         """Whether a photo is usable, and why not."""
         photo = read_photo(source)
-        return self.glance(photo, whole_face)[0]
+        return self.check_with_scene(photo, whole_face)[0]
 
-    def glance(self, photo: Photo, whole_face: bool) -> tuple[Quality, Scene]:
-        """The check, and the rough look behind it."""
+    def check_with_scene(self, photo: Photo, whole_face: bool) -> tuple[Quality, Scene]:
+        """Check a photo, and also give what the frame network saw in it."""
         scene = locate(self.networks, photo)
         face = see_face(self.networks, photo, scene) if whole_face or not scene.tongue else None
         # Reading a chart is too slow for live video, so one in view is trusted to cure a cast.
@@ -101,42 +108,25 @@ class Analyzer:
         face = see_face(self.networks, photo, scene)
         correction = choose_correction(photo, scene, self.profile, white, gray_world)
         quality = judge(photo, scene, face, correction, whole_face)
+        result = Analysis(photo.size, quality, correction.color, None, None, {}, (), {}, {}, self.versions)
 
-        readings: list[Reading] = []
-        tongue, outlined_face, heat = None, None, {}
-        if scene.tongue:
-            own = None if underside else view_with_own(self.networks, photo, scene.tongue, correction.apply)
-            sighting = own.outlined(scene.tongue) if own and self.networks.own.outline else scene.tongue
-            surface = map_surface(view_tongue(self.networks, photo, sighting, correction.apply))
-            tongue = outline_tongue(surface, photo.size, with_regions=not underside)
-            grader = Grader(surface, self.networks.card, correction)
-            readings += [read_veins(surface)] if underside else [read(grader) for read in TONGUE_SIGNS]
-            if research:
-                readings.append(Reading(measurements=research_measurements(surface)))
-            if heat_maps:
-                heat = map_heat(grader)
         if face:
             view = view_face(photo, face, scene.tongue, correction.apply)
-            outlined_face = outline_face(face, view)
-            readings += read_face(view, baseline, correction.color.is_calibrated)
+            result = replace(result, face=outline_face(face, view))
+            result = read_signs(result, "face", FaceExam(view, baseline, correction.color.is_calibrated))
+        if not scene.tongue:
+            return drop_withheld(result)
 
-        findings, marks, measurements = standing(readings, quality)
-        heat = {name: cells for name, cells in heat.items() if name in findings.keys() - self.networks.own.grades}
-        result = Analysis(
-            photo.size,
-            quality,
-            correction.color,
-            tongue,
-            outlined_face,
-            findings,
-            marks,
-            measurements,
-            heat,
-            self.versions,
-        )
-        if scene.tongue and self.networks.own.networks and not underside:
-            return with_own_signs(result, self.networks, own, surface)
-        return result
+        exam = examine_tongue(self.networks, photo, scene.tongue, correction)
+        result = replace(result, tongue=outline_tongue(exam.surface, photo.size, with_regions=not underside))
+        result = read_signs(result, "underside" if underside else "tongue", exam)
+        if not underside:
+            findings, marks = exam.predictions(result.measurements)
+            result = with_marks(result, self.networks.custom.detectors, marks, result.findings | findings)
+        if heat_maps:
+            result = replace(result, heat_maps=map_heat(exam, result.findings))
+        result = drop_withheld(result, self.networks.custom.from_measurements)
+        return replace(result, measurements=result.measurements | exam.research) if research else result
 
     def embed(self, source: PhotoSource | Photo) -> Floats | None:
         """What the crop network sees in the tongue, as 192 numbers. None if there is no tongue."""

@@ -10,7 +10,7 @@ from tonguescope.calibrate import profile_from_chart, profile_from_photos
 from tonguescope.cli.options import Models
 from tonguescope.cli.terminal import plain
 from tonguescope.datasets.files import files_under
-from tonguescope.language.measurements import dictionary_markdown
+from tonguescope.render.dictionary import dictionary_markdown
 
 
 def calibrate(

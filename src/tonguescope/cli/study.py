@@ -12,7 +12,7 @@ from tonguescope import Profile, TonguescopeError
 from tonguescope.cli.options import DeviceProfile, Encoding, Lang, Models, PhotoFolder, Research, WholeFace, needing
 from tonguescope.cli.terminal import plain, progress_bar
 from tonguescope.datasets.text import UTF8
-from tonguescope.language import MARKS
+from tonguescope.signs import MARKS
 
 MOST_WORKERS = 61  # Windows allows no more
 

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from tonguescope.errors import LabelError
 from tonguescope.language import Language
-from tonguescope.language.findings import SHORT_EVIDENCE
 from tonguescope.language.phrases import PHRASES
+from tonguescope.language.terms import SHORT_EVIDENCE
 from tonguescope.render import wording
 from tonguescope.result import Analysis, Quality
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tonguescope.clinic.tracked import TRACKED
 from tonguescope.clinic.types import Visit
-from tonguescope.language.tracked import TRACKED
 
 Verdict = Literal["more", "less", "same", "uncalibrated", "missing"]
 

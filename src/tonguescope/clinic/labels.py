@@ -11,7 +11,7 @@ from tonguescope.clinic.store import Store
 from tonguescope.datasets.table_writers import inert
 from tonguescope.imaging import png_of
 from tonguescope.imaging.geometry import fill
-from tonguescope.language import FINDINGS
+from tonguescope.signs import FINDINGS
 
 FOLDER = "clinic"
 COLUMNS = ("image", "mask", "split", "patient", *FINDINGS, *(f"machine_{name}" for name in FINDINGS))

@@ -7,8 +7,9 @@ from typing import Literal
 
 from tonguescope.calibration.profile import Profile
 from tonguescope.errors import TonguescopeError
-from tonguescope.language import Text, finding_term
+from tonguescope.language import Text
 from tonguescope.result import Analysis, Finding, Polygon
+from tonguescope.signs import sign_of
 from tonguescope.signs.amending import with_findings
 from tonguescope.stored import Stored
 
@@ -82,4 +83,4 @@ class Visit(Stored):
     def values_of(self, name: str) -> dict[str, Text]:
         """What a practitioner may say of a finding. The machine's result holds the values of one of their own."""
         found = (result.findings[name] for result in (self.machine, self.measured) if name in result.findings)
-        return finding_term(name, [value for finding in found for value in finding.probabilities or ()]).values
+        return sign_of(name, [value for finding in found for value in finding.probabilities or ()]).values

@@ -11,8 +11,8 @@ from tonguescope.datasets.annotation import Annotation
 from tonguescope.datasets.masks import read_mask
 from tonguescope.imaging.arrays import Floats, Mask
 from tonguescope.imaging.geometry import Size, fill
-from tonguescope.language import FINDINGS
 from tonguescope.models.layout import CLASS_OF
+from tonguescope.signs import FINDINGS
 
 
 def coarser_values(finding: str, labelled: Collection[str]) -> dict[str, str]:

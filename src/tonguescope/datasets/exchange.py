@@ -11,7 +11,7 @@ from tonguescope.datasets.files import files_under, is_file
 from tonguescope.datasets.terms import OUTLINE
 from tonguescope.datasets.text import UTF8
 from tonguescope.errors import FormatError
-from tonguescope.language import MARKS
+from tonguescope.signs import MARKS
 from tonguescope.stored import Stored
 
 RECORD = "tonguescope.record"  # not `.json`, which the tools would try to open

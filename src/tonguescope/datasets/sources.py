@@ -13,8 +13,8 @@ from tonguescope.datasets.tables import TABLE_SUFFIXES, read_table
 from tonguescope.datasets.terms import finding_named, value_named
 from tonguescope.datasets.text import UTF8, tidy_name
 from tonguescope.errors import FormatError, LabelError, TonguescopeError
-from tonguescope.language import FINDINGS
 from tonguescope.language.columns import COLUMN_OF
+from tonguescope.signs import FINDINGS
 
 BOOKKEEPING = {"photo", "patient", "rater", "device", "split", "mask", "profile"}
 SPLITS = {

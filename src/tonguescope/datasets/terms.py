@@ -1,7 +1,8 @@
 """Our terms, as people spell them in either language."""
 
 from tonguescope.datasets.text import tidy_name
-from tonguescope.language import FINDINGS, MARKS, Text
+from tonguescope.language import Text
+from tonguescope.signs import FINDINGS, MARKS
 
 OUTLINE = "tongue"
 OTHER_NAMES = {

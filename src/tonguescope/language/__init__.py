@@ -1,26 +1,7 @@
-"""Every term, in both languages, once."""
+"""The words that are not any one sign's, in every language."""
 
-from tonguescope.language.findings import (
-    EVIDENCE,
-    FACE_REGIONS,
-    FINDINGS,
-    MARKS,
-    TONGUE_REGIONS,
-    finding_term,
-    mark_term,
-)
 from tonguescope.language.problems import PROBLEMS
+from tonguescope.language.terms import EVIDENCE, FACE_REGIONS, TONGUE_REGIONS
 from tonguescope.language.text import Language, Text
 
-__all__ = [
-    "EVIDENCE",
-    "FACE_REGIONS",
-    "FINDINGS",
-    "MARKS",
-    "PROBLEMS",
-    "TONGUE_REGIONS",
-    "Language",
-    "Text",
-    "finding_term",
-    "mark_term",
-]
+__all__ = ["EVIDENCE", "FACE_REGIONS", "PROBLEMS", "TONGUE_REGIONS", "Language", "Text"]

@@ -9,18 +9,18 @@ from pathlib import Path
 from tonguescope import Analyzer, TonguescopeError
 from tonguescope.datasets.cases import Labels
 from tonguescope.datasets.splits import folds_of
-from tonguescope.language import FINDINGS
 from tonguescope.learning.answers import Answer, answer
 from tonguescope.learning.custom.recipe import Method, train_own
 from tonguescope.learning.scores import Parts, score_tables
+from tonguescope.signs import FINDINGS
 
 log = logging.getLogger(__name__)
 
 
 def on_unseen(labels: Labels, analyzer: Analyzer) -> Parts:
     """The answers for the test split if there is one, less any patient whom the model was trained on."""
-    own = analyzer.networks.own
-    if unknown := [name for name in labels.values if name not in FINDINGS and name not in own.grades]:
+    own = analyzer.networks.custom
+    if unknown := [name for name in labels.values if name not in FINDINGS and name not in own.heads]:
         raise TonguescopeError(f"The model has no {unknown[0]}. Give its folder with --models, or train with --folds.")
     seen = set(own.seen)
     trained = {case.group for case in labels.cases if case.sha256 in seen}

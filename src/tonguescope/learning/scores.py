@@ -6,11 +6,11 @@ import numpy as np
 
 from tonguescope.datasets.cases import Labels
 from tonguescope.imaging.arrays import Floats
-from tonguescope.language import FINDINGS, MARKS
 from tonguescope.learning.answers import Answer, Graded, graded
 from tonguescope.learning.metrics import grades, outlines
 from tonguescope.learning.metrics.boxes import average_precision
 from tonguescope.learning.metrics.figures import bootstrap, rate, table
+from tonguescope.signs import FINDINGS, MARKS
 
 SHIPPED_ROW = "shipped"  # a part that has no answer for a finding or mark of the user's own
 Parts = dict[str, list[Answer]]  # the answers behind each row, such as all, a device's or a fold's

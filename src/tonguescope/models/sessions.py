@@ -12,8 +12,9 @@ from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 
 from tonguescope.errors import FormatError
 from tonguescope.imaging.arrays import Floats, Pixels
-from tonguescope.models.card import CARD_FILE, Card
-from tonguescope.models.own import OWN_FILE, OWN_NETWORK, OwnCard
+from tonguescope.models.heads import CUSTOM_NETWORK
+from tonguescope.models.manifest import MANIFEST_FILE, Manifest
+from tonguescope.models.version1 import CARD_FILE, Card, read_version1
 
 SHIPPED = Path(__file__).parent / "weights"
 NETWORKS = ("frame", "crop", "face")
@@ -31,6 +32,14 @@ GPUS: dict[str, dict[str, str]] = {
 onnxruntime.disable_telemetry_events()
 
 
+def read_manifest(folder: Path) -> Manifest:
+    if (folder / MANIFEST_FILE).exists():
+        return Manifest.load(folder / MANIFEST_FILE)
+    if (folder / CARD_FILE).exists():
+        return read_version1(folder)
+    raise FormatError(f"{folder} is not a model folder: it has no {MANIFEST_FILE}.")
+
+
 class Networks:
     """Each network is loaded when it is first run. Safe to share between threads."""
 
@@ -44,37 +53,33 @@ class Networks:
         self._loading = threading.Lock()
         # DirectML takes one run at a time.
         self._running = threading.Lock() if self._gpu == DIRECTML else nullcontext()
-        # A folder that lacks this card has no model of the user's own.
-        self.own = OwnCard.load(self.folder / OWN_FILE) if (self.folder / OWN_FILE).exists() else OwnCard()
-        for file in (*self._files(), *self._own_files()):
-            if folder is not None and not file.is_file():
-                raise FormatError(f"{self.folder} is not a model folder: it has no {file.name}.")
+        self.custom = Manifest() if folder is None else read_manifest(self.folder)
+        for name in self.custom.networks:
+            if not self._file(f"{name}.onnx").is_file():
+                raise FormatError(f"{self.folder} is not a model folder: it has no {name}.onnx.")
 
-    def _files(self) -> list[Path]:
-        return [*(self.folder / f"{name}.onnx" for name in NETWORKS), self.folder / CARD_FILE]
-
-    def _own_files(self) -> list[Path]:
-        names = self.own.networks
-        return [*(self.folder / f"{name}.onnx" for name in names), self.folder / OWN_FILE] if names else []
+    def _file(self, name: str) -> Path:
+        """The folder's own file, or else the shipped one."""
+        return self.folder / name if (self.folder / name).is_file() else SHIPPED / name
 
     @cached_property
     def card(self) -> Card:
-        return Card.load(self.folder / CARD_FILE)
+        return Card.load(self._file(CARD_FILE))
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        """The start of each file's SHA-256. The files of a user's own model share one."""
-        groups = {file.stem: [file] for file in self._files()} | {OWN_NETWORK: self._own_files()}
-        return {
-            name: hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
-            for name, files in groups.items()
-            if files
-        }
+        """The start of each file's SHA-256. The custom networks share one with their manifest."""
+        contents = {name: self._file(f"{name}.onnx").read_bytes() for name in NETWORKS}
+        contents["card"] = self._file(CARD_FILE).read_bytes()
+        if self.custom.networks:
+            files = (self._file(f"{name}.onnx") for name in self.custom.networks)
+            contents[CUSTOM_NETWORK] = b"".join([*map(Path.read_bytes, files), self.custom.to_json()])
+        return {name: hashlib.sha256(content).hexdigest()[:12] for name, content in contents.items()}
 
     def run(self, name: str, **inputs: Pixels | Floats) -> list[Floats]:
         with self._loading:
             if name not in self._sessions:
-                self._sessions[name] = self._load(self.folder / f"{name}.onnx")
+                self._sessions[name] = self._load(self._file(f"{name}.onnx"))
         try:
             with self._running:
                 outputs: list[Floats] = self._sessions[name].run(None, inputs)

@@ -11,10 +11,11 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 from tonguescope.imaging import Photo, PhotoSource, jpeg_of, read_photo
 from tonguescope.imaging.arrays import Pixels, Points
 from tonguescope.imaging.geometry import SUBPIXEL_BITS, corners
-from tonguescope.language import MARKS, Language, Text, mark_term
+from tonguescope.language import Language, Text
 from tonguescope.language.phrases import PHRASES
 from tonguescope.render.framing import frame
 from tonguescope.result import Analysis, Polygon
+from tonguescope.signs import MARKS, mark_kind
 
 SIDE, THUMBNAIL_SIDE, UNRECOGNIZABLE_SIDE = 900, 150, 12  # pixels
 OUTLINE_INK, REGION_INK = "#19e68c", "#ffffff"
@@ -35,7 +36,7 @@ def layers(result: Analysis, with_face: bool) -> list[tuple[str, Text, str, list
         ),
         ("outline", PHRASES["outline"], OUTLINE_INK, [result.tongue.outline] if result.tongue else []),
         *(
-            (kind, mark_term(kind).name, mark_term(kind).ink, [m.shape for m in result.marks if m.kind == kind])
+            (kind, mark_kind(kind).name, mark_kind(kind).ink, [m.shape for m in result.marks if m.kind == kind])
             for kind in dict.fromkeys([*MARKS, *(mark.kind for mark in result.marks)])
         ),
     ]

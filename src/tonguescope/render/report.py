@@ -2,7 +2,7 @@
 
 from tonguescope.imaging import Photo, PhotoSource, jpeg_of, read_photo
 from tonguescope.imaging.arrays import Points
-from tonguescope.language import FACE_REGIONS, TONGUE_REGIONS, Language, finding_term
+from tonguescope.language import FACE_REGIONS, TONGUE_REGIONS, Language
 from tonguescope.language.phrases import PHRASES
 from tonguescope.render import wording
 from tonguescope.render.framing import frame
@@ -10,6 +10,7 @@ from tonguescope.render.pages import data_url, ink_of, template
 from tonguescope.render.picture import layers
 from tonguescope.result import Analysis
 from tonguescope.segmentation.face.regions import LAYOUT
+from tonguescope.signs import sign_of
 
 SIDE = 760  # pixels; 200 dpi at the printed size
 SWATCHES = {"body_color": "body", "coating_color": "coating", "lip_color": "lips", "complexion": "skin"}
@@ -54,7 +55,10 @@ def report(
         description=wording.describe(result, language),
         problems=wording.problem_lines(result.quality.problems, language),
         color_note=wording.color_note(result.color, language),
-        parts={part: [row for row in rows if finding_term(row.key).part == part] for part in ("tongue", "face")},
+        parts={
+            part: [row for row in rows if (sign_of(row.key).part == "face") == (part == "face")]
+            for part in ("tongue", "face")
+        },
         swatches={name: swatch(result, place) for name, place in SWATCHES.items()},
         regions=[(name[language], ink) for key, name in TONGUE_REGIONS.items() if (ink := swatch(result, key))],
         face_map=[(FACE_REGIONS[key][language], shape, swatch(result, key)) for key, shape in LAYOUT.items()]

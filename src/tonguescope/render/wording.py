@@ -3,17 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from tonguescope.language import EVIDENCE, FINDINGS, PROBLEMS, TONGUE_REGIONS, Language, Text, customary, finding_term
-from tonguescope.language.measurements import MARKED, MEASUREMENTS
+from tonguescope.language import EVIDENCE, PROBLEMS, TONGUE_REGIONS, Language, Text, customary
 from tonguescope.language.phrases import COLOR_METHODS, COMMA, OR, PHRASES
 from tonguescope.language.tradition import ORGANS, PATTERNS, RULES
 from tonguescope.result import Analysis, Color, Finding, Problem
+from tonguescope.signs import FINDINGS, MEASUREMENTS, sign_of
+from tonguescope.signs.sign import MARKED
 
 NOTHING = Text("", "")
 
 
 def value_text(name: str, value: str) -> Text:
-    return finding_term(name, [value]).values[value]
+    return sign_of(name, [value]).values[value]
 
 
 def candidates_text(name: str, finding: Finding) -> Text:
@@ -95,7 +96,7 @@ class Row:
 def finding_rows(result: Analysis, language: Language) -> list[Row]:
     rows = []
     for name, finding in result.findings.items():
-        term = finding_term(name, finding.candidates)
+        term = sign_of(name, finding.candidates)
         shown = MEASUREMENTS[term.measurement].shown_as if term.measurement in MEASUREMENTS else MARKED
         number = result.measurements.get(term.measurement)
         measure = shown.format(value=number)[language] if shown and number is not None else ""

@@ -10,7 +10,8 @@ import numpy as np
 from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Affine, Floats, Pixels, Points
 from tonguescope.imaging.geometry import corners_of, resizing, sigmoid, transform
-from tonguescope.models.own import BOX_STRIDE, OWN_NETWORK, OwnMark
+from tonguescope.models.heads import CUSTOM_NETWORK
+from tonguescope.models.manifest import BOX_STRIDE, Detector
 from tonguescope.models.scene import Sighting
 from tonguescope.models.sessions import Networks
 from tonguescope.segmentation.tongue.crop import CROP_SIZE, NEUTRAL_TONGUE, crop_matrix, middle_color, neutralize
@@ -21,7 +22,7 @@ SAME_BOX_ABOVE = 0.3  # intersection over union
 
 
 @dataclass(frozen=True)
-class OwnView:
+class CustomView:
     to_photo: Affine  # from the crop
     tongue: Floats
     grades: Floats
@@ -33,7 +34,7 @@ class OwnView:
         edge = None if sighting.exact else trace_edge(self.tongue)
         return sighting if edge is None else replace(sighting, outline=transform(self.to_photo, edge), exact=True)
 
-    def boxes(self, mark: OwnMark) -> list[tuple[float, Points]]:
+    def boxes(self, mark: Detector) -> list[tuple[float, Points]]:
         """Each box's score and its corners in the photo, best first."""
         logits = self.centres[mark.index]
         chance = sigmoid(logits)
@@ -52,19 +53,19 @@ def quarter_lean(lean: float) -> float:
     return round(lean / (math.pi / 2)) * math.pi / 2
 
 
-def own_inputs(crop: Pixels) -> dict[str, Floats]:
+def custom_inputs(crop: Pixels) -> dict[str, Floats]:
     """The picture with its colour taken out, and that colour in stops, for a question that turns on it."""
     red, green, blue = np.log2(middle_color(crop) / NEUTRAL_TONGUE)
     return {"image": neutralize(crop), "color": np.array([green, red - green, blue - green], np.float32)}
 
 
-def view_with_own(
+def view_with_custom(
     networks: Networks, photo: Photo, sighting: Sighting, correct: Callable[[Pixels], Pixels]
-) -> OwnView | None:
-    if OWN_NETWORK not in networks.own.networks:
+) -> CustomView | None:
+    if CUSTOM_NETWORK not in networks.custom.networks:
         return None
     matrix = crop_matrix(sighting.outline, quarter_lean(sighting.lean))
-    inputs = own_inputs(correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE))))
-    outputs = networks.run(OWN_NETWORK, **{name: value[None] for name, value in inputs.items()})
+    inputs = custom_inputs(correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE))))
+    outputs = networks.run(CUSTOM_NETWORK, **{name: value[None] for name, value in inputs.items()})
     tongue, grades, centres, extents = (output[0] for output in outputs)
-    return OwnView(np.linalg.inv(matrix), tongue[0], grades, centres, extents)
+    return CustomView(np.linalg.inv(matrix), tongue[0], grades, centres, extents)

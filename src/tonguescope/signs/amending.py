@@ -1,33 +1,58 @@
-"""A result with someone else's word in it: a practitioner's, a labelling tool's or a user's own model's."""
+"""Changing a result so that it stays consistent, whoever has the word: a model, a labelling tool or a practitioner."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from tonguescope.language import FINDINGS, MARKS
-from tonguescope.language.measurements import MEASUREMENTS
 from tonguescope.result import Analysis, Finding, Mark
-
-
-def with_marks(result: Analysis, kinds: Collection[str], marks: Sequence[Mark]) -> Analysis:
-    """With these marks in place of all of their kinds. Counts follow, and what was measured on the old marks goes."""
-    stale = tuple(f"{kind}_" for kind in kinds if f"{kind}_count" in MEASUREMENTS)
-    measurements = {name: value for name, value in result.measurements.items() if not name.startswith(stale)}
-    counted = [kind for kind in kinds if kind not in MARKS or f"{kind}_count" in MEASUREMENTS]
-    counts = {f"{kind}_count": float(sum(mark.kind == kind for mark in marks)) for kind in counted}
-    kept = [mark for mark in result.marks if mark.kind not in kinds]
-    return replace(result, marks=(*kept, *marks), measurements=measurements | counts)
+from tonguescope.signs import FINDINGS, MARKS, mark_kind
 
 
 def with_findings(result: Analysis, findings: dict[str, Finding]) -> Analysis:
-    """With these findings in place of any of the same names, less the marks that they contradict."""
+    """Put these findings in place of any of the same names. Marks that they deny go, and their measures become 0."""
+    merged = result.findings | findings
     denied = {
         mark.kind
         for mark in result.marks
-        if (term := MARKS.get(mark.kind))
-        and term.finding in findings
-        and findings[term.finding].value not in term.values
+        if (kind := MARKS.get(mark.kind)) and kind.finding in findings and merged[kind.finding].value not in kind.values
     }
-    merged = result.findings | findings
     return replace(
-        with_marks(result, denied, ()), findings={name: merged[name] for name in (*FINDINGS, *merged) if name in merged}
+        result,
+        findings={name: merged[name] for name in (*FINDINGS, *merged) if name in merged},
+        marks=tuple(mark for mark in result.marks if mark.kind not in denied),
+        measurements=result.measurements | {name: 0.0 for kind in denied for name in MARKS[kind].measurements},
     )
+
+
+def with_marks(
+    result: Analysis, kinds: Collection[str], marks: Sequence[Mark], findings: dict[str, Finding] | None = None
+) -> Analysis:
+    """Put these marks in place of all of their kinds. Counts follow, and what was measured on the old marks goes.
+
+    Where a mark and a finding disagree, one of the `findings` given here wins; any other gives way to the mark.
+    """
+    stale = {name for kind in kinds for name in mark_kind(kind).measurements}
+    counts = {f"{kind}_count": float(sum(mark.kind == kind for mark in marks)) for kind in kinds}
+    marked = replace(
+        result,
+        marks=(*(mark for mark in result.marks if mark.kind not in kinds), *marks),
+        measurements={name: value for name, value in result.measurements.items() if name not in stale}
+        | {name: count for name, count in counts.items() if name in stale},
+    )
+    implied = {
+        kind.finding: narrowed(result.findings[kind.finding], kind.values)
+        for mark in marks
+        if (kind := MARKS.get(mark.kind)) and kind.finding in result.findings
+    }
+    return with_findings(marked, implied | (findings or {}))
+
+
+def narrowed(finding: Finding, values: Sequence[str]) -> Finding:
+    """The finding, given that it is one of these values. They run from the slightest, which wins a tie."""
+    if finding.value in values:
+        return finding
+    before = finding.probabilities or {}
+    best = max(values, key=lambda value: before.get(value, 0))
+    total = sum(before.get(value, 0) for value in values)
+    after = {value: round(p * (value in values) / total, 6) for value, p in before.items()} if total else None
+    candidates = dict.fromkeys([best, *(value for value in finding.candidates if value in values)])
+    return replace(finding, value=best, candidates=tuple(candidates), probabilities=after)

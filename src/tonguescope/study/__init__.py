@@ -33,7 +33,7 @@ def run_batch(
     analyzer = Analyzer(settings.models)
     settings = replace(settings, versions=tuple(analyzer.versions.items()))
     versions = {f"{name}_version": version for name, version in settings.versions}
-    ours = result_columns(analyzer.networks.own, corrections.kinds, settings.research)
+    ours = result_columns(analyzer.networks.custom, corrections.kinds, settings.research)
     listed: dict[str, None] = {}
     total = 0
     for job in map(corrections.added_to, sources):
@@ -47,7 +47,7 @@ def run_batch(
     refuse_foreign_table(out / "results.csv")
     out.mkdir(parents=True, exist_ok=True)
 
-    tally = Tally(analyzer.networks.own)
+    tally = Tally(analyzer.networks.custom)
     with open_ledger(out) as ledger:
         with ExitStack() as stack:
             writers = [stack.enter_context(WRITERS[kind](out / f"results.{kind}", columns)) for kind in formats]

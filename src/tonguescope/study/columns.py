@@ -6,9 +6,9 @@ import numpy as np
 
 from tonguescope import Analysis
 from tonguescope.datasets.table_writers import Columns
-from tonguescope.language import FINDINGS, MARKS
-from tonguescope.language.measurements import MEASUREMENTS, research_dictionary
-from tonguescope.models.own import OwnCard
+from tonguescope.models.manifest import Manifest
+from tonguescope.signs import FINDINGS, MARKS, MEASUREMENTS
+from tonguescope.signs.research import research_dictionary
 
 Row = dict[str, str | float | None]
 
@@ -34,30 +34,30 @@ def column_of(finding: str) -> str:
     return f"own_{finding}" if finding in (*FIRST, *LAST, *MEASUREMENTS, "photo") else finding
 
 
-def result_columns(own: OwnCard, kinds: Collection[str], research: bool) -> Columns:
+def result_columns(own: Manifest, kinds: Collection[str], research: bool) -> Columns:
     """The same for every run with these models and options, whatever the photos show."""
     parts = {"": str, "_candidates": str, "_probability": float}
     numbers = [
         *MEASUREMENTS,
-        *(f"{kind}_count" for kind in sorted({*own.marks, *kinds} - MARKS.keys())),
+        *(f"{kind}_count" for kind in sorted({*own.detectors, *kinds} - MARKS.keys())),
         *(f"{part}_{name}" for part in ("tongue", "body", "coating") for name in research_dictionary() if research),
     ]
     return {
         **FIRST,
-        **{column_of(name) + part: kind for name in (*FINDINGS, *own.grades) for part, kind in parts.items()},
+        **{column_of(name) + part: kind for name in (*FINDINGS, *own.heads) for part, kind in parts.items()},
         **dict.fromkeys(numbers, float),
         **dict.fromkeys((*LAST, *(f"{name}_version" for name in VERSIONS)), str),
     }
 
 
-def sureness(result: Analysis, own: OwnCard) -> float:
+def sureness(result: Analysis, own: Manifest) -> float:
     """For ranking. A doubtful outline casts doubt on all else, so it counts for more than any one grade."""
-    findings = [result.findings.get(name) for name in dict.fromkeys((*GRADED, *own.grades))]
+    findings = [result.findings.get(name) for name in dict.fromkeys((*GRADED, *own.heads))]
     chances = [(f.probabilities[f.value] if f.probabilities else 1 / len(f.candidates)) if f else 0 for f in findings]
     return round(float(np.mean(chances) * result.measurements.get("outline_sureness", 0) ** 4), 4)
 
 
-def cells_of(result: Analysis, own: OwnCard) -> Row:
+def cells_of(result: Analysis, own: Manifest) -> Row:
     row: Row = {
         "status": "usable" if result.quality.ok else "unusable",
         "reason": "|".join(result.quality.codes),

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tonguescope.language import FINDINGS, PROBLEMS, Language, finding_term
+from tonguescope.language import PROBLEMS, Language
 from tonguescope.language.phrases import OR
 from tonguescope.language.study import STUDY
 from tonguescope.render.pages import data_url, ink_of, template
+from tonguescope.signs import FINDINGS, sign_of
 from tonguescope.stored import replacing
 from tonguescope.study.columns import GRADED, column_of
 from tonguescope.study.devices import COLOR_PLACES, colors_of, comparable, verdict
@@ -26,7 +27,7 @@ def tiles(ledger: Ledger, tally: Tally, language: Language, most: int, problem: 
         for finding in shown:
             candidates = str(row.get(f"{column_of(finding)}_candidates", "")).split("|")
             if len(candidates) > 1:
-                term = finding_term(finding, candidates)
+                term = sign_of(finding, candidates)
                 notes.append(f"{term.name[language]}: {OR.join([term.values[v] for v in candidates])[language]}")
         yield {"name": name, "url": data_url(thumbnail), "row": row, "notes": notes}
 
@@ -39,7 +40,7 @@ def write_page(path: Path, tally: Tally, ledger: Ledger, versions: dict[str, str
     devices = comparable(tally)
     findings = [
         {
-            "name": (term := finding_term(name, values)).name[language],
+            "name": (term := sign_of(name, values)).name[language],
             "labels": [term.values[value][language] for value in values],
             "shares": shares(values, tally.everyone.values[name]),
             "by_device": {label: shares(values, device.values[name]) for label, device in devices.items()},

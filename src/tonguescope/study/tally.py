@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tonguescope.imaging.arrays import Floats
-from tonguescope.language import FINDINGS
-from tonguescope.models.own import OwnCard
+from tonguescope.models.manifest import Manifest
+from tonguescope.signs import FINDINGS
 from tonguescope.study.columns import Row, column_of
 from tonguescope.study.inputs import Job
 
@@ -29,9 +29,9 @@ class Device:
 
 
 class Tally:
-    def __init__(self, own: OwnCard) -> None:
+    def __init__(self, own: Manifest) -> None:
         self.values = {name: list(term.values) for name, term in FINDINGS.items()}
-        self.values |= {name: list(grade.values) for name, grade in own.grades.items() if name not in FINDINGS}
+        self.values |= {name: list(grade.values) for name, grade in own.heads.items() if name not in FINDINGS}
         self.statuses: Counter[str] = Counter()
         self.problems: Counter[str] = Counter()
         self.errors: list[tuple[str, str]] = []

@@ -14,10 +14,11 @@ from tonguescope.datasets.terms import OUTLINE
 from tonguescope.imaging import Photo, jpeg_of, png_of, read_photo
 from tonguescope.imaging.fingerprint import fingerprint
 from tonguescope.imaging.geometry import contours_of
-from tonguescope.language import MARKS, Language, mark_term
+from tonguescope.language import Language
 from tonguescope.render.picture import thumbnail
 from tonguescope.result import Polygon, polygon_of
-from tonguescope.signs.reading import is_withheld
+from tonguescope.signs import MARKS, mark_kind
+from tonguescope.signs.withholding import is_withheld
 from tonguescope.study.columns import Row, cells_of
 from tonguescope.study.corrections import changed_parts, with_drawn_marks
 from tonguescope.study.inputs import Job
@@ -98,7 +99,7 @@ def outcome_of(job: Job, analyzer: Analyzer, settings: Settings) -> Outcome:
     photo = read_photo(job.photo)
     analyzer = analyzer.with_profile(Profile.load(job.profile) if job.profile else settings.profile)
     result, corrected = analyze_job(job, photo, analyzer, settings)
-    own = analyzer.networks.own
+    own = analyzer.networks.custom
     row = cells_of(result, own) | {"sha256": sha256_of(job.photo), "corrected": "|".join(corrected)}
     files = {}
     if settings.masks and result.tongue:
@@ -108,7 +109,7 @@ def outcome_of(job: Job, analyzer: Analyzer, settings: Settings) -> Outcome:
         row["picture_file"] = name = f"pictures/{job.stem}.jpg"
         files[name] = jpeg_of(np.asarray(render.annotate(photo, result, settings.language)))
     # The veins are read only from a photo of the underside.
-    sought = [kind for kind in (*MARKS, *own.marks) if result.tongue and kind != "vein"]
-    kinds = [kind for kind in sought if not is_withheld(mark_term(kind).finding, result.quality)]
+    sought = [kind for kind in (*MARKS, *own.detectors) if result.tongue and kind != "vein"]
+    kinds = [kind for kind in sought if not is_withheld(mark_kind(kind).finding, result.quality)]
     annotation = Annotation.of(result, job.photo, sorted({*kinds, *corrected} - {OUTLINE}))
     return Outcome(row, fingerprint(photo).tobytes(), thumbnail(photo, result), annotation, files)

@@ -5,14 +5,15 @@ from typing import Any
 
 from tonguescope import Analysis
 from tonguescope.clinic.change import changes, series
+from tonguescope.clinic.tracked import TRACKED
 from tonguescope.clinic.types import Visit
-from tonguescope.language import PROBLEMS, Language, mark_term
+from tonguescope.language import PROBLEMS, Language
 from tonguescope.language.app import APP
 from tonguescope.language.phrases import PHRASES
-from tonguescope.language.tracked import TRACKED
 from tonguescope.render import wording
 from tonguescope.render.picture import layers
 from tonguescope.render.report import SWATCHES, swatch
+from tonguescope.signs import mark_kind
 
 View = dict[str, Any]
 
@@ -32,7 +33,7 @@ def layer_views(result: Analysis, language: Language) -> list[View]:
             "name": name[language],
             "ink": ink,
             "shapes": shapes,
-            "finding": mark_term(key).finding if any(mark.kind == key for mark in result.marks) else None,
+            "finding": mark_kind(key).finding if any(mark.kind == key for mark in result.marks) else None,
         }
         for key, name, ink, shapes in layers(result, with_face=True)
     ]

@@ -29,7 +29,7 @@ def visit_routes(clinic: Clinic) -> APIRouter:
     def live_outline(photo: PhotoUpload, whole_face: bool = False) -> View:
         with working:
             picture = read_photo(photo.file.read())
-            quality, scene = clinic.analyzer().glance(picture, whole_face)
+            quality, scene = clinic.analyzer().check_with_scene(picture, whole_face)
         answer: View = {"problems": quality.codes}
         if tongue := scene.tongue:
             outline = smooth_loop(resample(tongue.outline, 80), 0.8)

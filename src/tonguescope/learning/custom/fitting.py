@@ -17,7 +17,8 @@ from tonguescope.learning.custom.network import OwnNetwork, own_losses
 from tonguescope.learning.custom.samples import Crop, Samples, cut_out
 from tonguescope.learning.export import export
 from tonguescope.learning.loop import Schedule, train
-from tonguescope.models.own import OWN_NETWORK, OwnCard
+from tonguescope.models.heads import CUSTOM_NETWORK
+from tonguescope.models.manifest import Manifest
 from tonguescope.models.sessions import Networks
 
 BATCH, LEARNING_RATE = 16, 3e-3
@@ -38,7 +39,7 @@ def cut_all(cases: list[Case]) -> list[Crop]:
 def fit_network(
     fit: list[Case],
     validation: list[Case],
-    card: OwnCard,
+    card: Manifest,
     backbone: str | None,
     effort: float,
     seed: int,
@@ -46,7 +47,7 @@ def fit_network(
     checkpoints: Path,
 ) -> Path:
     """Writes the network and its loss curves in `folder`. Gives the checkpoint, which is then no longer needed."""
-    fewest = FEWEST_STEPS_FOR_BOXES if card.marks else FEWEST_STEPS
+    fewest = FEWEST_STEPS_FOR_BOXES if card.detectors else FEWEST_STEPS
     steps = max(1, round(effort * np.clip(EPOCHS * len(fit) / BATCH, fewest, MOST_STEPS)))
     # Named for all that shapes it, so that a run resumes only from its own.
     labelled = [
@@ -70,6 +71,6 @@ def fit_network(
         network,
         {name: plain[name][None] for name in ("image", "color")},
         network.outputs,
-        folder / f"{OWN_NETWORK}.onnx",
+        folder / f"{CUSTOM_NETWORK}.onnx",
     )
     return checkpoint

@@ -11,7 +11,7 @@ from tonguescope.learning.crop_network import EMBEDDING, WIDTHS, CropNetwork
 from tonguescope.learning.export import load_exported
 from tonguescope.learning.loop import Batch, area_loss
 from tonguescope.models.layout import CROP_MAPS
-from tonguescope.models.own import OwnCard
+from tonguescope.models.manifest import Manifest
 from tonguescope.models.sessions import SHIPPED
 from tonguescope.segmentation.tongue.crop import CROP_SIZE
 
@@ -21,17 +21,17 @@ DETECTOR_WIDTH = 32
 class OwnNetwork(nn.Module):
     outputs = ("tongue", "grades", "centres", "extents")
 
-    def __init__(self, card: OwnCard, backbone: str | None, pretrained: bool = True) -> None:
+    def __init__(self, card: Manifest, backbone: str | None, pretrained: bool = True) -> None:
         """With no backbone, it starts as the shipped crop network."""
         super().__init__()
         self.crop = CropNetwork(pretrained and backbone is not None, backbone)
-        self.from_shipped, self.detects = backbone is None, bool(card.marks)
+        self.from_shipped, self.detects = backbone is None, bool(card.detectors)
         if self.from_shipped and pretrained:
             load_exported(
                 self.crop, SHIPPED / "crop.onnx", torch.zeros((1, CROP_SIZE, CROP_SIZE, 3), dtype=torch.uint8)
             )
         # An output cannot be empty.
-        scores, kinds = sum(len(grade.values) for grade in card.grades.values()) or 1, len(card.marks) or 1
+        scores, kinds = sum(len(grade.values) for grade in card.heads.values()) or 1, len(card.detectors) or 1
         self.by_look = nn.Sequential(nn.BatchNorm1d(2 * EMBEDDING), nn.Dropout(0.3), nn.Linear(2 * EMBEDDING, scores))
         self.by_color = nn.Sequential(nn.BatchNorm1d(3), nn.Linear(3, 16), nn.Tanh(), nn.Linear(16, scores))
         self.near = conv_block(WIDTHS[0] + WIDTHS[1] + 4 * len(CROP_MAPS), DETECTOR_WIDTH)
@@ -97,13 +97,13 @@ def box_losses(centres: Tensor, extents: Tensor, batch: Batch) -> dict[str, Tens
     }
 
 
-def own_losses(card: OwnCard, outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+def own_losses(card: Manifest, outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     tongue, scores, centres, extents = outputs
-    losses = box_losses(centres, extents, batch) if card.marks else {}
+    losses = box_losses(centres, extents, batch) if card.detectors else {}
     if card.outline:
         known = (batch["tongue"][:, :, :1, :1] >= 0).float()
         losses["outline"] = 3 * area_loss(tongue, batch["tongue"].clamp(min=0), known)[0]
-    for name, grade in card.grades.items():
+    for name, grade in card.heads.items():
         own = slice(grade.index, grade.index + len(grade.values))
         # Raters who disagree give a shared label, and an empty cell gives none.
         votes = batch["grades"][:, own]

@@ -18,9 +18,8 @@ from tonguescope.datasets.splits import folds_of
 from tonguescope.errors import TonguescopeError
 from tonguescope.learning.answers import Answer
 from tonguescope.learning.custom.calibration import calibrated
-from tonguescope.models.own import OwnGrade
-from tonguescope.signs.reading import spoils_a_tongue_sign
-from tonguescope.signs.tongue.own_signs import quick_scores
+from tonguescope.models.heads import SoftmaxHead, quick_scores
+from tonguescope.signs.withholding import spoils_a_tongue_sign
 
 Route = Literal["svm", "forest"]
 FOLDS = 5
@@ -36,7 +35,9 @@ def classifier(route: Route, count: int, seed: int) -> Pipeline:
     return make_pipeline(StandardScaler(), CalibratedClassifierCV(SVC(class_weight="balanced"), cv=everything))
 
 
-def fit_quick(answers: list[Answer], finding: str, grade: OwnGrade, route: Route, seed: int, folder: Path) -> OwnGrade:
+def fit_quick(
+    answers: list[Answer], finding: str, grade: SoftmaxHead, route: Route, seed: int, folder: Path
+) -> SoftmaxHead:
     """Writes the grade's file, and gives its entry in the card."""
     usable = [
         a for a in answers if a.case.grade(finding) and a.result.tongue and not spoils_a_tongue_sign(a.result.quality)

@@ -1,7 +1,6 @@
 """From checked labels to a model folder."""
 
 import logging
-import shutil
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -13,14 +12,13 @@ import numpy as np
 from tonguescope.datasets.cases import Case, Labels
 from tonguescope.datasets.splits import fit_and_validation
 from tonguescope.errors import TonguescopeError
-from tonguescope.language import FINDINGS, MARKS
-from tonguescope.language.problems import TONGUE
 from tonguescope.learning.answers import Answer, all_boxes, answer, graded
 from tonguescope.learning.custom.calibration import calibrated
 from tonguescope.learning.metrics.boxes import average_precision, best_threshold
 from tonguescope.learning.scores import SHIPPED_ROW, score_tables
-from tonguescope.models.own import OWN_FILE, OwnCard, OwnGrade, OwnMark
-from tonguescope.models.sessions import SHIPPED
+from tonguescope.models.heads import SoftmaxHead
+from tonguescope.models.manifest import MANIFEST_FILE, Detector, Manifest
+from tonguescope.signs import FINDINGS, MARKS
 from tonguescope.stored import new_folder
 
 MOST_VALUES = 20
@@ -37,11 +35,11 @@ class Method:
     seed: int = 0
 
 
-def plan(labels: Labels, cases: list[Case], method: Method) -> OwnCard:
+def plan(labels: Labels, cases: list[Case], method: Method) -> Manifest:
     """What there is to learn."""
     for name, values in labels.values.items():
         counts = Counter(vote for case in labels.cases for vote in set(case.votes[name].values()))
-        if name in FINDINGS and name not in TONGUE - {"underside_veins"}:
+        if name in FINDINGS and FINDINGS[name].part != "tongue":
             raise TonguescopeError(
                 f"{name} is not seen on top of the tongue, so it cannot be learned. Choose with --finding."
             )
@@ -58,32 +56,32 @@ def plan(labels: Labels, cases: list[Case], method: Method) -> OwnCard:
     if method.quick and not labels.values:
         raise TonguescopeError("The quick route learns only grades, and there are none.")
     indices = accumulate((1 if method.quick else len(values) for values in labels.values.values()), initial=0)
-    return OwnCard(
+    return Manifest(
         {
-            name: OwnGrade(values, index, "agreement" if name in labels.by_model else "rated")
+            name: SoftmaxHead(values, index, "agreement" if name in labels.by_model else "rated")
             for (name, values), index in zip(labels.values.items(), indices, strict=False)
         },
-        {kind: OwnMark(index) for index, kind in enumerate(labels.kinds) if not method.quick},
+        {kind: Detector(index) for index, kind in enumerate(labels.kinds) if not method.quick},
         not method.quick and any(case.has_outline for case in cases),
         tuple(sorted({case.sha256 for case in cases})),
     )
 
 
-def tuned(card: OwnCard, answers: list[Answer]) -> OwnCard:
+def tuned(card: Manifest, answers: list[Answer]) -> Manifest:
     """With the temperatures, floors and least scores that suit the network's answers on held-out photos."""
-    grades, marks = {}, dict(card.marks)
-    for name, grade in card.grades.items():
+    grades, marks = {}, dict(card.detectors)
+    for name, grade in card.heads.items():
         seen = graded(answers, name, grade.values)
         given = seen.called < len(seen.values)
         grades[name] = calibrated(grade, np.log(seen.chances[given] + 1e-6), seen.truth[given])
-    for kind, mark in card.marks.items():
+    for kind, mark in card.detectors.items():
         found, drawn = all_boxes(answers, kind)
         if found and drawn:
             marks[kind] = replace(mark, least_score=min(best_threshold(found, drawn), HIGHEST_LEAST_SCORE))
-    return replace(card, grades=grades, marks=marks)
+    return replace(card, heads=grades, detectors=marks)
 
 
-def without_the_worse(card: OwnCard, labels: Labels, own: list[Answer], shipped: list[Answer]) -> OwnCard:
+def without_the_worse(card: Manifest, labels: Labels, own: list[Answer], shipped: list[Answer]) -> Manifest:
     """Where the shipped model already gives an answer, and a better one on the held-out photos, it stays."""
 
     def accuracy(answers: list[Answer], name: str) -> float:
@@ -101,24 +99,24 @@ def without_the_worse(card: OwnCard, labels: Labels, own: list[Answer], shipped:
         return after >= before and after > 0
 
     grades = {
-        n: g for n, g in card.grades.items() if n not in FINDINGS or holds_up(accuracy(shipped, n), accuracy(own, n))
+        n: g for n, g in card.heads.items() if n not in FINDINGS or holds_up(accuracy(shipped, n), accuracy(own, n))
     }
     marks = {
-        k: m for k, m in card.marks.items() if k not in MARKS or holds_up(precision(shipped, k), precision(own, k))
+        k: m for k, m in card.detectors.items() if k not in MARKS or holds_up(precision(shipped, k), precision(own, k))
     }
     # A network that finds no outline falls back on the shipped one, so a tie proves nothing.
-    return replace(card, grades=grades, marks=marks, outline=card.outline and overlap(own) > overlap(shipped))
+    return replace(card, heads=grades, detectors=marks, outline=card.outline and overlap(own) > overlap(shipped))
 
 
-def fit_quickly(card: OwnCard, answers: list[Answer], method: Method, folder: Path) -> OwnCard:
+def fit_quickly(card: Manifest, answers: list[Answer], method: Method, folder: Path) -> Manifest:
     from tonguescope.learning.custom.quick import fit_quick
 
     assert method.quick
     return replace(
         card,
-        grades={
+        heads={
             name: fit_quick(answers, name, grade, method.quick, method.seed, folder)
-            for name, grade in card.grades.items()
+            for name, grade in card.heads.items()
         },
     )
 
@@ -130,10 +128,9 @@ def train_own(labels: Labels, cases: list[Case], method: Method, out: Path) -> s
     log.info("Training on %d photos, and holding out %d of other patients.", len(fit), len(validation))
     checkpoint = None
     with new_folder(out) as folder:
-        shutil.copytree(SHIPPED, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
-        def answers_with(card: OwnCard) -> list[Answer]:
-            card.save(folder / OWN_FILE)
+        def answers_with(card: Manifest) -> list[Answer]:
+            card.save(folder / MANIFEST_FILE)
             return answer(validation, folder)
 
         shipped = answer(validation, None, research=bool(method.quick))
@@ -152,12 +149,12 @@ def train_own(labels: Labels, cases: list[Case], method: Method, out: Path) -> s
         if method.quick:
             # It costs seconds, and with few labels every one counts.
             card = fit_quickly(
-                replace(card, grades={name: planned.grades[name] for name in card.grades}),
+                replace(card, heads={name: planned.heads[name] for name in card.heads}),
                 measured + shipped,
                 method,
                 folder,
             )
-        card.save(folder / OWN_FILE)
+        card.save(folder / MANIFEST_FILE)
         for file in folder.glob("own*.onnx"):
             if file.stem not in card.networks:
                 file.unlink()
@@ -171,9 +168,9 @@ def train_own(labels: Labels, cases: list[Case], method: Method, out: Path) -> s
     return report
 
 
-def summary(labels: Labels, trained: OwnCard, kept: OwnCard, parts: dict[str, list[Answer]]) -> str:
-    def contents(card: OwnCard) -> list[str]:
-        return [*["the outline"] * card.outline, *card.grades, *(f"{kind} marks" for kind in card.marks)]
+def summary(labels: Labels, trained: Manifest, kept: Manifest, parts: dict[str, list[Answer]]) -> str:
+    def contents(card: Manifest) -> list[str]:
+        return [*["the outline"] * card.outline, *card.heads, *(f"{kind} marks" for kind in card.detectors)]
 
     dropped = [part for part in contents(trained) if part not in contents(kept)]
     lines = [

@@ -12,11 +12,11 @@ from tonguescope.imaging.color_spaces import relight
 from tonguescope.imaging.geometry import contours_of, corners_of, resizing, scale, shift, transform, turn, warp
 from tonguescope.learning.augment import other_camera
 from tonguescope.models.layout import CROP_STRIDE
-from tonguescope.models.own import BOX_STRIDE, OwnCard
+from tonguescope.models.manifest import BOX_STRIDE, Manifest
 from tonguescope.models.scene import locate
 from tonguescope.models.sessions import Networks
 from tonguescope.result import box_of
-from tonguescope.segmentation.custom_view import own_inputs, quarter_lean
+from tonguescope.segmentation.custom_view import custom_inputs, quarter_lean
 from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix
 
 STORED_SIZE = 384  # pixels, at the crop's own scale, with a margin to move in
@@ -76,11 +76,11 @@ def box_targets(boxes: list[Floats]) -> tuple[Floats, Floats, Floats]:
 
 
 class Samples:
-    def __init__(self, crops: list[Crop], card: OwnCard) -> None:
+    def __init__(self, crops: list[Crop], card: Manifest) -> None:
         self.crops, self.card = crops, card
         # Rare values are shown more often, half way to evenly.
         weights = np.ones(len(crops))
-        for name in card.grades:
+        for name in card.heads:
             grades = [crop.case.grade(name) for crop in crops]
             sizes = {value: grades.count(value) for value in set(grades) - {""}}
             weights = np.maximum(weights, [(max(sizes.values()) / sizes[g]) ** 0.5 if g else 1 for g in grades])
@@ -99,30 +99,32 @@ class Samples:
         matrix = shift(*[(CROP_SIZE - 1) / 2] * 2) @ change @ shift(*[(1 - STORED_SIZE) / 2] * 2)
         stored = read_photo(crop.jpeg).pixels()
         pixels = warp(stored, matrix, (CROP_SIZE, CROP_SIZE))
-        sample = own_inputs(pixels)
+        sample = custom_inputs(pixels)
         if rng:
             # The colour is shaken only as one device's varies, since a user's question may turn on it.
-            sample["image"] = own_inputs(other_camera(pixels, rng, 0.45))["image"]
-            sample["color"] = own_inputs(relight(pixels, 2 ** (rng.normal(0, 0.2) + rng.normal(0, 0.03, 3))))["color"]
+            sample["image"] = custom_inputs(other_camera(pixels, rng, 0.45))["image"]
+            sample["color"] = custom_inputs(relight(pixels, 2 ** (rng.normal(0, 0.2) + rng.normal(0, 0.03, 3))))[
+                "color"
+            ]
         side = CROP_SIZE // CROP_STRIDE
         tongue: Floats = np.full((side, side), -1, np.float32)
         if crop.tongue is not None and self.card.outline:
             tongue = warp(
                 np.unpackbits(crop.tongue, 1) * 255, resizing(1 / CROP_STRIDE, 1 / CROP_STRIDE) @ matrix, (side, side)
             ) / np.float32(255)
-        votes = [crop.case.tally(name, grade.values) for name, grade in self.card.grades.items()]
+        votes = [crop.case.tally(name, grade.values) for name, grade in self.card.heads.items()]
         sample |= {
             "tongue": tongue[None],
             "grades": np.concatenate([[], *(v / max(v.sum(), 1) for v in votes)], dtype=np.float32),
         }
-        if self.card.marks:
+        if self.card.detectors:
             to_cells = resizing(1 / BOX_STRIDE, 1 / BOX_STRIDE) @ matrix
             targets = [
                 box_targets([np.array(box_of(transform(to_cells, corners))) for corners in crop.boxes.get(kind, ())])
-                for kind in self.card.marks
+                for kind in self.card.detectors
             ]
             sample |= dict(
                 zip(("centres", "boxes", "box_weights"), map(np.stack, zip(*targets, strict=True)), strict=True)
             )
-            sample["sought"] = np.array([kind in crop.boxes for kind in self.card.marks], np.float32)
+            sample["sought"] = np.array([kind in crop.boxes for kind in self.card.detectors], np.float32)
         return sample

@@ -11,7 +11,7 @@ from tonguescope.imaging.arrays import Affine, Floats, Mask, Pixels
 from tonguescope.imaging.color_spaces import to_lab
 from tonguescope.imaging.geometry import contours_of, ellipse, fill, mean_within, transform
 from tonguescope.models.scene import Sighting
-from tonguescope.result import Polygon, polygon_of
+from tonguescope.result import Face, Polygon, box_of, polygon_of
 from tonguescope.segmentation.face.state import FaceState
 
 SIDE = 144  # pixels; 48 between the eyes
@@ -100,3 +100,8 @@ def view_face(photo: Photo, face: FaceState, tongue: Sighting | None, correct: C
 def whitest(lab: Floats) -> Floats:
     whiteness = lab[:, 0] - 1.5 * np.hypot(lab[:, 1], lab[:, 2])
     return np.asarray(lab[whiteness >= np.quantile(whiteness, 0.85)].mean(0))
+
+
+def outline_face(face: FaceState, view: FaceView) -> Face:
+    """The face's box and regions, in the photo."""
+    return Face(box_of(face.sighting.outline), face.eyes_open, face.smiling, view.outlines())

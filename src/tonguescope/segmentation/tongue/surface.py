@@ -1,5 +1,6 @@
 """The tongue's surface, pixel by pixel: body, coating, glare and shadow, under evened light."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Mask, Pixels
 from tonguescope.imaging.color_spaces import LINEAR_LEVELS, encode, to_lab
-from tonguescope.imaging.geometry import mean_within
+from tonguescope.imaging.geometry import Size, contours_of, mean_within, transform
+from tonguescope.result import Polygon, Tongue, box_of, polygon_of
 from tonguescope.segmentation.tongue.anatomy import Anatomy, map_anatomy
 from tonguescope.segmentation.tongue.crop import surround_of
 from tonguescope.segmentation.tongue.dark_coating import DarkCoating, find_dark_coating
@@ -105,3 +107,15 @@ def even_light(pixels: Pixels, body: Mask, anatomy: Anatomy) -> Pixels:
     slopes = np.linalg.solve(design.T @ design + 0.002 * len(design) * np.eye(2), design.T @ (stops - stops.mean()))
     across, along = slopes.clip(-STEEPEST_FALLOFF, STEEPEST_FALLOFF).tolist()
     return encode(linear * np.exp2(-across * planes[0] - along * planes[1])[..., None])
+
+
+def outline_tongue(surface: Surface, size: Size, with_regions: bool) -> Tongue:
+    """The tongue's outline and regions, in the photo."""
+    view = surface.view
+    outline = transform(view.to_photo, view.outline).clip(0, np.subtract(size, 1))
+    regions: dict[str, Polygon] = {}
+    for name, area in surface.anatomy.regions.items():
+        if with_regions and area.any():
+            shape = cv2.approxPolyDP(contours_of(area)[0].astype(np.int32), 0.7, closed=True)[:, 0]
+            regions[name] = polygon_of(transform(view.to_photo, shape))
+    return Tongue(polygon_of(outline), box_of(outline), round(math.degrees(view.lean), 1), size, regions)

@@ -65,7 +65,7 @@ class TongueView:
         return {name: float(cells.sum()) for name, cells in self.score_maps.items()}
 
     @cached_property
-    def chances(self) -> dict[str, Floats]:
+    def probabilities(self) -> dict[str, Floats]:
         return {name: sigmoid(plane) * self.mask for name, plane in self.logits.items()}
 
 

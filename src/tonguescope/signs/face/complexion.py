@@ -4,9 +4,13 @@ import numpy as np
 
 from tonguescope.imaging.arrays import Floats
 from tonguescope.imaging.color_spaces import lab_to_linear, linear_to_lab
+from tonguescope.language import Text
+from tonguescope.language.terms import WHITE, YELLOW
 from tonguescope.result import Analysis, Finding
 from tonguescope.segmentation.face.regions import FaceView
-from tonguescope.signs.reading import Reading, either
+from tonguescope.signs.exam import FaceExam
+from tonguescope.signs.reading import Reading, from_outcomes
+from tonguescope.signs.sign import SPOILED_FACE_COLOR, Measure, Sign
 
 # The way that each complexion moves L*, a* and b*.
 DIRECTIONS = {
@@ -54,11 +58,12 @@ def compare(shifts: list[Floats], noise: float) -> Reading:
     least = min(shifts, key=lambda shift: float(np.linalg.norm(shift * WEIGHTS)))
     errors = noise * np.diag(1 / WEIGHTS)
     nearby = [name_shift(moved) for moved in (least, *(least + errors), *(least - errors))]
-    finding = either([names[0] if len(set(names)) == 1 else "normal", *nearby])
-    return Reading("complexion", finding, (), {"complexion_shift": float(np.linalg.norm(least * WEIGHTS))})
+    finding = from_outcomes([names[0] if len(set(names)) == 1 else "normal", *nearby])
+    return Reading(finding, (), {"complexion_shift": float(np.linalg.norm(least * WEIGHTS))})
 
 
-def read_complexion(view: FaceView, baseline: Analysis | None, calibrated: bool) -> Reading:
+def read_complexion(exam: FaceExam) -> Reading:
+    view, baseline, calibrated = exam.view, exam.baseline, exam.calibrated
     skin = view.skin
     if skin is None:
         return Reading()
@@ -67,6 +72,33 @@ def read_complexion(view: FaceView, baseline: Analysis | None, calibrated: bool)
         return compare(shifts, NOISE_CALIBRATED if both else NOISE_UNCALIBRATED)
     hue = np.degrees(np.arctan2(skin[2], skin[1]))
     if calibrated and not REDDEST < hue < YELLOWEST:
-        return Reading("complexion", either(["red" if hue <= REDDEST else "yellow", "normal"]))
+        return Reading(from_outcomes(["red" if hue <= REDDEST else "yellow", "normal"]))
     # One photo cannot tell a person's usual colour from a change in it, so nothing is ruled out.
-    return Reading("complexion", Finding("normal", ("normal", *DIRECTIONS), None, "measured"))
+    return Reading(Finding("normal", ("normal", *DIRECTIONS), None, "measured"))
+
+
+SIGN = Sign(
+    key="complexion",
+    name=Text("Complexion", "面色"),
+    part="face",
+    order=310,
+    undermined_by=SPOILED_FACE_COLOR,
+    read=read_complexion,
+    values={
+        "normal": Text("normal", "常色"),
+        "cyan": Text("cyan", "青"),
+        "red": Text("red", "赤"),
+        "yellow": YELLOW,
+        "white": WHITE,
+        "black": Text("black", "黑"),
+    },
+    ordinary=("normal",),
+    measurement="complexion_shift",
+    measurements={
+        "complexion_shift": Measure(
+            "ΔE76, L* weighted 0.6",
+            "The skin's change from the baseline result.",
+            Text("change {value:.1f}", "变化 {value:.1f}"),
+        )
+    },
+)

@@ -3,8 +3,11 @@
 import numpy as np
 
 from tonguescope.imaging.color_spaces import lab_to_linear
-from tonguescope.segmentation.face.regions import FaceView
-from tonguescope.signs.reading import Reading, either
+from tonguescope.language import Text
+from tonguescope.language.terms import LIGHT_RED, PALE, PURPLE, RED
+from tonguescope.signs.exam import FaceExam
+from tonguescope.signs.reading import Reading, from_outcomes
+from tonguescope.signs.sign import SPOILED_FACE_COLOR, Measure, Sign
 
 # Taking out this much of the skin's tint leaves lips reading alike on dark and light skin.
 SKIN_SHARE = 0.5
@@ -23,7 +26,8 @@ def name_color(red: float, blue: float, level: float) -> str:
     return "pale" if red < PALE_BELOW else "light_red"
 
 
-def read_lips(view: FaceView) -> Reading:
+def read_lips(exam: FaceExam) -> Reading:
+    view = exam.view
     lips, skin = view.color("lips"), view.skin
     if lips is None or skin is None:
         return Reading()
@@ -31,5 +35,19 @@ def read_lips(view: FaceView) -> Reading:
     red, green, blue = lip_stops - SKIN_SHARE * skin_stops
     step = np.array([red - green, blue - green, lip_stops[0] - skin_stops[0]])
     errors = NOISE * np.eye(3)
-    finding = either([name_color(*moved) for moved in (step, *(step + errors), *(step - errors))])
-    return Reading("lip_color", finding, (), {"lip_redness": float(step[0])})
+    finding = from_outcomes([name_color(*moved) for moved in (step, *(step + errors), *(step - errors))])
+    return Reading(finding, (), {"lip_redness": float(step[0])})
+
+
+SIGN = Sign(
+    key="lip_color",
+    name=Text("Lip colour", "唇色"),
+    part="face",
+    order=320,
+    undermined_by=SPOILED_FACE_COLOR | {"smiling"},  # a smile stretches the lips pale
+    read=read_lips,
+    values={"pale": PALE, "light_red": LIGHT_RED, "red": RED, "dark_red": Text("dark red", "暗红"), "purple": PURPLE},
+    ordinary=("light_red",),
+    measurement="lips_lab_a",
+    measurements={"lip_redness": Measure("stops", "The lips' red against green, less half of the skin's.")},
+)

@@ -4,18 +4,21 @@ import cv2
 import numpy as np
 
 from tonguescope.imaging.geometry import contours_of
+from tonguescope.language import Text
+from tonguescope.language.terms import THREE_GRADES
 from tonguescope.result import Mark
 from tonguescope.segmentation.tongue.surface import Surface
+from tonguescope.signs.exam import TongueExam
+from tonguescope.signs.marking import edge_of, expected_count, how_many, mark, peaks
 from tonguescope.signs.reading import Reading
-from tonguescope.signs.tongue.grading import Grader
-from tonguescope.signs.tongue.marking import edge_of, expected_count, how_many, mark, peaks
+from tonguescope.signs.sign import COUNT, LOST_DETAIL, MARKED, NO_TONGUE, SHARE, MarkKind, Measure, Sign
 
 TOOTH_SPACING = 0.1  # tongue widths; teeth are no narrower
 FAINTEST, SURE_ABOVE = 0.04, 0.7
 
 
 def find_tooth_marks(surface: Surface) -> list[Mark]:
-    chance = surface.view.chances["tooth_mark"]
+    chance = surface.view.probabilities["tooth_mark"]
     # A clear mark's chance is flat on top; smoothing gives it one peak.
     smooth = cv2.GaussianBlur(chance, (7, 7), 1.8)
     spacing = TOOTH_SPACING * surface.view.width
@@ -36,12 +39,29 @@ def hull_deficit(surface: Surface) -> float:
     return 1 - cv2.contourArea(outline) / max(cv2.contourArea(cv2.convexHull(outline)), 1)
 
 
-def read_tooth_marks(grader: Grader) -> Reading:
-    finding = grader.presence("tooth_marks")
-    marks = [] if finding.value == "none" else find_tooth_marks(grader.surface)
+def read_tooth_marks(exam: TongueExam) -> Reading:
+    finding = exam.presence("tooth_marks")
+    marks = [] if finding.value == "none" else find_tooth_marks(exam.surface)
     return Reading(
-        "tooth_marks",
         finding,
         marks,
-        {"tooth_mark_count": len(marks), "hull_deficit": hull_deficit(grader.surface)},
+        {"tooth_mark_count": len(marks), "hull_deficit": hull_deficit(exam.surface)},
     )
+
+
+SIGN = Sign(
+    key="tooth_marks",
+    name=Text("Tooth marks", "齿痕"),
+    part="tongue",
+    order=80,
+    undermined_by=NO_TONGUE | LOST_DETAIL | {"tongue_cut_off", "too_dark"},
+    read=read_tooth_marks,
+    values=THREE_GRADES,
+    ordinary=("none",),
+    measurement="tooth_mark_count",
+    measurements={
+        "tooth_mark_count": Measure(COUNT, "Tooth marks marked.", MARKED),
+        "hull_deficit": Measure(SHARE, "How far the outline's area falls short of its convex hull's."),
+    },
+    marks={"tooth_mark": MarkKind(Text("Tooth mark", "齿痕"), ("mild", "severe"), "#00d9ff", ("tooth_mark_count",))},
+)

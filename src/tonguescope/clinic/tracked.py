@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tonguescope.language.findings import FINDINGS, MARKS
 from tonguescope.language.text import Text
+from tonguescope.signs import FINDINGS, MARKS
 
 
 @dataclass(frozen=True)

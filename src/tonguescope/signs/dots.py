@@ -7,14 +7,12 @@ import cv2
 import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Points
-from tonguescope.imaging.color_spaces import STOPS
 from tonguescope.imaging.geometry import blur, ramp
-from tonguescope.language import FINDINGS
 from tonguescope.segmentation.tongue.surface import Surface
 from tonguescope.segmentation.tongue.view import GRID
+from tonguescope.signs.exam import TongueExam
+from tonguescope.signs.marking import circle, mark, peaks
 from tonguescope.signs.reading import Reading, measured
-from tonguescope.signs.tongue.grading import Grader
-from tonguescope.signs.tongue.marking import circle, mark, peaks
 
 # Radii in grid cells (about 1% and 1.7% of the tongue's size), and depths in stops.
 SPOT_RADIUS, PETECHIA_RADIUS = 1.5, 2.3
@@ -43,30 +41,16 @@ def searchable(surface: Surface) -> Floats:
 
 
 def dots(
-    grader: Grader, name: str, kind: str, depth: Floats, least: float, radius: float, cutoffs: tuple[int, ...]
+    exam: TongueExam, values: list[str], kind: str, depth: Floats, least: float, radius: float, cutoffs: tuple[int, ...]
 ) -> Reading:
     points: Points = peaks(depth, 0.85 * least, 2 * radius)
     depths = depth[points[:, 1], points[:, 0]]
     # Each dot near the limit counts in part, so that noise moves the grade smoothly.
     amount = float(ramp(depths, 0.85 * least, 1.15 * least).sum())
-    finding = measured(list(FINDINGS[name].values), amount, np.subtract(cutoffs, 0.5).tolist(), 0.4 + 0.2 * amount)
+    finding = measured(values, amount, np.subtract(cutoffs, 0.5).tolist(), 0.4 + 0.2 * amount)
     count = 0 if finding.value == "none" else round(amount)
     marks = [
-        mark(grader.surface, kind, circle(point, radius), min(value / least / 3, 1))
+        mark(exam.surface, kind, circle(point, radius), min(value / least / 3, 1))
         for point, value in zip(points[:count], depths, strict=False)
     ]
-    return Reading(name, finding, marks, {f"{kind}_count": count})
-
-
-def read_spots(grader: Grader) -> Reading:
-    red, green, _ = cv2.split(cv2.LUT(grader.surface.neutral, STOPS))
-    depth = hollows(green, SPOT_RADIUS)
-    depth *= searchable(grader.surface) & (hollows(red, SPOT_RADIUS) < MOST_RED_LOST * depth)
-    return dots(grader, "spots", "spot", depth, LEAST_SPOT, SPOT_RADIUS, SPOT_CUTOFFS)
-
-
-def read_petechiae(grader: Grader) -> Reading:
-    red, green, _ = cv2.split(cv2.LUT(grader.surface.neutral, STOPS))
-    depth = hollows(red, PETECHIA_RADIUS)
-    depth *= searchable(grader.surface) & (depth > MOST_RED_LOST * hollows(green, PETECHIA_RADIUS))
-    return dots(grader, "petechiae", "petechia", depth, LEAST_PETECHIA, PETECHIA_RADIUS, (1,))
+    return Reading(finding, marks, {f"{kind}_count": count})

@@ -7,9 +7,24 @@ import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Mask, Pixels
 from tonguescope.imaging.color_spaces import LINEAR_LEVELS
-from tonguescope.language.research import COLOR_SPACES, GABOR_ANGLES, GABOR_WAVELENGTHS, GLCM_LEVELS
 from tonguescope.segmentation.tongue.surface import Surface
+from tonguescope.signs.sign import Measure
 
+COLOR_SPACES = {
+    "rgb": ("r", "g", "b"),
+    "hsv": ("h", "s", "v"),
+    "yiq": ("y", "i", "q"),
+    "ycbcr": ("y", "cb", "cr"),
+    "xyz": ("x", "y", "z"),
+    "lab": ("l", "a", "b"),
+    "luv": ("l", "u", "v"),
+    "cmyk": ("c", "m", "y", "k"),
+}
+STATISTICS = {"mean": "mean", "median": "median", "std": "standard deviation", "range": "range"}
+GLCM_LEVELS = 32
+GLCM_STATISTICS = ("contrast", "homogeneity", "energy", "entropy", "correlation")
+GABOR_WAVELENGTHS = (3, 6, 12)  # grid cells; the tongue is 134 long
+GABOR_ANGLES = (0, 45, 90, 135)
 RGB_TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.5959, -0.2746, -0.3213], [0.2115, -0.5227, 0.3112]], np.float32)
 NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
@@ -109,3 +124,38 @@ def research_measurements(surface: Surface) -> dict[str, float]:
             values |= {name: response[area].mean() for name, response in gabor.items()}
             measurements |= {f"{part}_{name}": value for name, value in values.items()}
     return measurements
+
+
+def research_dictionary() -> dict[str, Measure]:
+    """Define each research measurement, by the name that follows `tongue_`, `body_` or `coating_`."""
+    units = {
+        "lab": "CIELAB",
+        "luv": "CIELUV",
+        "yiq": "Y 0 to 1; I and Q about ±0.6",
+        "hsv": "H in degrees, −180 to 180; S and V 0 to 1",
+    }
+    return {
+        **{
+            f"{space}_{channel}_{key}": Measure(
+                units.get(space, "0 to 1"), f"The {name} of {channel.upper()} in {space.upper()}."
+            )
+            for space, channels in COLOR_SPACES.items()
+            for channel in channels
+            for key, name in STATISTICS.items()
+        },
+        **{
+            f"glcm_{name}": Measure(
+                "none",
+                f"Co-occurrence {name} of L* in {GLCM_LEVELS} levels, over touching cells.",
+            )
+            for name in GLCM_STATISTICS
+        },
+        **{
+            f"gabor_{wavelength}_{angle}": Measure(
+                "L*",
+                f"Mean Gabor amplitude, for {wavelength}-cell waves {angle}° from across the tongue.",
+            )
+            for wavelength in GABOR_WAVELENGTHS
+            for angle in GABOR_ANGLES
+        },
+    }
