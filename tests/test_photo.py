@@ -2,6 +2,7 @@ import io
 import struct
 import sys
 import zlib
+from datetime import datetime
 
 import cv2
 import numpy as np
@@ -174,3 +175,21 @@ def test_without_pillow_heif_only_heic_is_lost(pixels, monkeypatch):
 def test_an_ambiguous_array_is_refused(array):
     with pytest.raises(PhotoError):
         read_photo(array)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIC"])
+@pytest.mark.parametrize(
+    ("written", "taken"),
+    [
+        ("2026:03:14 09:26:53", datetime(2026, 3, 14, 9, 26, 53)),
+        ("2026-03-14T09:26:53+08:00", datetime(2026, 3, 14, 9, 26, 53)),
+        ("0000:00:00 00:00:00", None),
+        ("    :  :     :  :  ", None),
+    ],
+)
+def test_a_photo_says_when_it_was_taken_and_not_when_it_was_edited(kind, written, taken, pixels):
+    exif = Image.Exif()
+    exif[ExifTags.Base.DateTime] = "2026:11:01 12:00:00"
+    exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: written}
+    corner, tags = pixels[:64, :64].copy(), exif.tobytes()
+    assert read_photo(heic(corner, exif=tags) if kind == "HEIC" else encoded(corner, kind, exif=tags)).taken == taken

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 import tonguescope
 from recipes.subjects import Subject, bend, withdraw
+from tonguescope.imaging import read_photo
 from tonguescope.imaging.color_spaces import relight
 from tonguescope.learning.augment import saturate
 from tonguescope.phantom import Phantom
@@ -87,3 +90,9 @@ def test_an_empty_frame_has_no_face_and_advice_in_both_languages(wall):
 def test_a_close_up_is_not_a_whole_face(pixels):
     assert tonguescope.check(pixels, whole_face=True).codes == ["no_face"]
     assert "fissures" in tonguescope.analyze(pixels, whole_face=True).findings
+
+
+def test_a_preview_is_sized_by_the_frame_that_it_stands_for(pixels):
+    preview = read_photo(cv2.resize(pixels, None, fx=0.17, fy=0.17, interpolation=cv2.INTER_AREA))
+    assert tonguescope.check(preview).codes == ["too_small"]
+    assert tonguescope.check(replace(preview, shrunk_by=3)).ok

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 
 import cv2
 import numpy as np
@@ -30,6 +31,8 @@ class Photo:
     to_srgb: Callable[[Pixels], Pixels] | None = None
     # What lies within some points of the upright photo, at no less than a share of the full size.
     decode_part: Callable[[Points, float], Decoding] | None = None
+    taken: datetime | None = None  # by the camera's own clock, with no time zone
+    shrunk_by: float = 1.0  # for a preview: how many times larger the frame is that it stands for
 
     def view(self, matrix: Affine, size: Size, extend_edges: bool = False) -> Pixels:
         """What `matrix` maps from the upright photo into a picture of this size. Outside the photo is black."""

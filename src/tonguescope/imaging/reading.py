@@ -3,9 +3,11 @@
 import importlib
 import io
 import os
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -174,7 +176,18 @@ def photo_of(image: Image.Image, header: bytes, full: Size, reduction: int) -> P
     # Read only now, because Pillow turns a TIFF upright as it loads it.
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     to_upright, size = upright_map(orientation, full if reduction > 1 else image.size)
-    return Photo(size, Decoding(pixels, to_upright @ resizing(reduction, reduction)), conversion_to_srgb(image, header))
+    decoding = Decoding(pixels, to_upright @ resizing(reduction, reduction))
+    return Photo(size, decoding, conversion_to_srgb(image, header), taken=time_taken(image))
+
+
+def time_taken(image: Image.Image) -> datetime | None:
+    """When the shutter was pressed. EXIF's plain DateTime is passed over, because editors rewrite it."""
+    tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    for tag in (ExifTags.Base.DateTimeOriginal, ExifTags.Base.DateTimeDigitized):
+        with suppress(ValueError, TypeError):  # a camera whose clock is unset writes blanks or zeros
+            year, month, day, hour, minute, second = map(int, re.findall(r"\d{1,4}", tags.get(tag, ""))[:6])
+            return datetime(year, month, day, hour, minute, second)
+    return None
 
 
 def upright_map(orientation: int, stored: Size) -> tuple[Affine, Size]:

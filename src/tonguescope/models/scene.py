@@ -64,7 +64,7 @@ class Scene:
 def locate(networks: Networks, photo: Photo, least_chance: float = LEAST_CHANCE) -> Scene:
     scene = look(networks, photo, photo.whole)
     tongue, chance = scene.tongue, scene.presence["tongue"]
-    if tongue and needs_closer_look(tongue.span, chance, max(photo.size)):
+    if tongue and needs_closer_look(tongue.span * photo.shrunk_by, chance, max(photo.size) * photo.shrunk_by):
         closer = look(networks, photo, photo.around(tongue.outline, 3.0))
         # A faint hint needs a surer second look, and no hint outweighs a second look that finds nothing.
         tongue, chance = closer.tongue, min(closer.presence["tongue"], agreed(chance, closer.presence["tongue"]))
@@ -90,7 +90,7 @@ def chance_in_mirror(networks: Networks, photo: Photo) -> float:
     return float(sigmoid(networks.run("frame", image=in_square(mirrored))[2][0, FRAME_PRESENCE.index("tongue")]))
 
 
-def needs_closer_look(span: float, chance: float, side: int) -> bool:
+def needs_closer_look(span: float, chance: float, side: float) -> bool:
     if chance < SURE:
         return chance > FAINTEST_TONGUE and span < 2 * CLOSER_LOOK_BELOW * side
     return WORTH_A_CLOSER_LOOK < span < CLOSER_LOOK_BELOW * side

@@ -79,14 +79,14 @@ def tongue_patch(photo: Photo, tongue: Sighting) -> Patch:
 
 def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction) -> set[str]:
     patch = tongue_patch(photo, tongue)
-    small, cut = tongue.span < SMALLEST_TONGUE, is_cut_off(tongue, photo.size)
+    coarse, cut = tongue.span < SMALLEST_TONGUE, is_cut_off(tongue, photo.size)
     bright = image.clipped_share(patch) > MOST_CLIPPED
     return color_problems(patch, USUAL_TONGUE_TINT, correction) | raised(
         # What is left of a cut tongue always looks short, and a small one always looks soft.
         tongue_not_out=tongue.not_out > MOST_NOT_OUT and not cut,
         tongue_cut_off=cut,
-        too_small=small,
-        blurred=not small and not bright and image.sharpness(patch) < LEAST_SHARPNESS,
+        too_small=tongue.span * photo.shrunk_by < SMALLEST_TONGUE,
+        blurred=not coarse and not bright and image.sharpness(patch) < LEAST_SHARPNESS,
         too_dark=image.brightness(patch) < LEAST_BRIGHTNESS,
         too_bright=bright,
         glare=not bright and image.white_share(patch) > MOST_WHITE,
@@ -99,7 +99,7 @@ def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) 
     inside = fill(transform(matrix, face.outline), (FACE_PATCH, FACE_PATCH))
     patch = Patch(pixels, inside, inside)
     return color_problems(patch, USUAL_SKIN_TINT, correction, SKIN_TONE_LEEWAY) | raised(
-        too_small=face.eye_gap < SMALLEST_EYE_GAP,
+        too_small=face.eye_gap * photo.shrunk_by < SMALLEST_EYE_GAP,
         # By the brightest parts (eyes, teeth, highlights), so that dark skin is not taken for poor light.
         too_dark=np.quantile(pixels[inside].max(1), 0.99) < 1.3 * LEAST_BRIGHTNESS,
         too_bright=image.clipped_share(patch) > MOST_CLIPPED,
