@@ -3,13 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from tonguescope import TonguescopeError
+from tonguescope.cli.terminal import choose_language
+from tonguescope.language import Language, Text
+from tonguescope.language.system import system_language
 
-Lang = Annotated[Literal["en", "zh"], typer.Option(case_sensitive=False, help="English or Chinese.")]
+SYSTEM_LANGUAGE = system_language()
+
+Lang = Annotated[
+    Language,
+    typer.Option(
+        parser=choose_language, metavar="en|zh|zh-TW|zh-HK", show_default="the system's", help="The language."
+    ),
+]
+FacePhoto = Annotated[bool, typer.Option("--face-photo", help="Show the face in pictures, not only the mouth.")]
 WholeFace = Annotated[bool, typer.Option("--whole-face", help="Also require a whole face, eyes open, not smiling.")]
 Research = Annotated[bool, typer.Option("--research", help="Add colour statistics and texture.")]
 Models = Annotated[Path | None, typer.Option(help="A model folder from `train`.")]
@@ -23,5 +34,8 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        advice = f'In tonguescope\'s folder, run: pip install ".[{extra}]"'
-        raise TonguescopeError(f"This needs {error.name}. {advice}") from error
+        text = Text(
+            'This needs {name}. In tonguescope\'s folder, run: pip install ".[{extra}]"',
+            '此功能需要 {name}。请在 tonguescope 的文件夹中运行：pip install ".[{extra}]"',
+        )
+        raise TonguescopeError(text.format(name=error.name, extra=extra), "missing_extra") from error

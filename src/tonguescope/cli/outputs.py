@@ -39,7 +39,10 @@ def write_outputs(
     result.save(folder / f"{stem}.result.json")
     mask = result.tongue.mask if result.tongue else np.zeros(result.size[::-1], bool)
     write_whole(folder / f"{stem}.mask.png", png_of(mask))
-    write_whole(folder / f"{stem}.marked.jpg", jpeg_of(np.asarray(render.annotate(photo, result, language)), 92))
+    write_whole(
+        folder / f"{stem}.marked.jpg",
+        jpeg_of(np.asarray(render.annotate(photo, result, language, face_photo=face_photo)), 92),
+    )
     write_whole(
         folder / f"{stem}.report.html",
         render.report(photo, result, language, subtitle=subtitle, face_photo=face_photo).encode(),

@@ -54,10 +54,12 @@ def font() -> ImageFont.FreeTypeFont:
         return ImageFont.truetype(file, 20)
 
 
-def annotate(source: PhotoSource | Photo, result: Analysis, language: Language = "en") -> Image.Image:
-    """The mouth, or the face if there is one, with the outline, the marks and a legend."""
-    framed = frame(read_photo(source), result, SIDE, with_face=True)
-    pixels, drawn = framed.pixels.copy(), layers(result, with_face=True)
+def annotate(
+    source: PhotoSource | Photo, result: Analysis, language: Language = "en", *, face_photo: bool = False
+) -> Image.Image:
+    """The mouth with the outline, the marks and a legend. It shows the face only with `face_photo`."""
+    framed = frame(read_photo(source), result, SIDE, face_photo)
+    pixels, drawn = framed.pixels.copy(), layers(result, face_photo)
     for _, _, ink, shapes in drawn:
         stroke(pixels, [framed.place(shape) for shape in shapes], ink)
     # The font holds our own Chinese terms and no others, so a user's are given by number.

@@ -2,9 +2,10 @@
 
 from tonguescope.imaging import Photo, PhotoSource, jpeg_of, read_photo
 from tonguescope.imaging.arrays import Points
-from tonguescope.language import FACE_REGIONS, TONGUE_REGIONS, Language
+from tonguescope.language import FACE_REGIONS, TONGUE_REGIONS, Language, html_lang
 from tonguescope.language.phrases import PHRASES
 from tonguescope.render import wording
+from tonguescope.render.details import ReportDetails
 from tonguescope.render.framing import frame
 from tonguescope.render.pages import data_url, ink_of, template
 from tonguescope.render.picture import layers
@@ -30,11 +31,13 @@ def report(
     result: Analysis,
     language: Language = "en",
     *,
+    details: ReportDetails | None = None,
     subtitle: str = "",
     remark: str = "",
     face_photo: bool = False,
 ) -> str:
     """A self-contained HTML page that prints on one A4 sheet. It shows only the mouth, unless `face_photo`."""
+    details = details or ReportDetails()
     with_face = face_photo and result.face is not None
     picture = None
     if result.tongue or with_face:
@@ -47,12 +50,12 @@ def report(
         picture = {"url": url, "size": framed.pixels.shape[1::-1], "layers": drawn}
     rows = wording.finding_rows(result, language)
     return template("report.html").render(
-        language=language,
+        language=html_lang(language),
         words={key: text[language] for key, text in PHRASES.items()},
         subtitle=subtitle,
         remark=remark,
         picture=picture,
-        description=wording.describe(result, language),
+        description=details.line or wording.describe(result, language, details.added_signs),
         problems=wording.problem_lines(result.quality.problems, language),
         color_note=wording.color_note(result.color, language),
         parts={
@@ -64,6 +67,6 @@ def report(
         face_map=[(FACE_REGIONS[key][language], shape, swatch(result, key)) for key, shape in LAYOUT.items()]
         if result.face
         else [],
-        tradition=wording.tradition_lines(result, language) if result.findings else None,
+        tradition=wording.tradition_lines(result, language) if result.findings and details.tradition else None,
         version=result.models["tonguescope"],
     )

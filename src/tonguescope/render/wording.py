@@ -1,9 +1,11 @@
 """A result in words."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from tonguescope.language import EVIDENCE, PROBLEMS, TONGUE_REGIONS, Language, Text, customary
+from tonguescope.language.added_signs import ADDED_SIGNS
 from tonguescope.language.phrases import COLOR_METHODS, COMMA, OR, PHRASES
 from tonguescope.language.tradition import ORGANS, PATTERNS, RULES
 from tonguescope.result import Analysis, Color, Finding, Problem
@@ -23,7 +25,7 @@ def candidates_text(name: str, finding: Finding) -> Text:
     return OR.join([value_text(name, value) for value in finding.candidates])
 
 
-def describe(result: Analysis, language: Language = "en") -> str:
+def describe(result: Analysis, language: Language = "en", added_signs: Collection[str] = ()) -> str:
     """The customary one line, such as 舌淡红，苔薄白，边有齿痕. It gives each finding's best value."""
     values = {name: finding.value for name, finding in result.findings.items()}
     words = {name: value_text(name, value) for name, value in values.items()}
@@ -43,6 +45,7 @@ def describe(result: Analysis, language: Language = "en") -> str:
             )
         )
     parts += [remarks[values[name]] for name, remarks in customary.REMARKS.items() if values.get(name) in remarks]
+    parts += [ADDED_SIGNS[key].name for key in added_signs]
     line = " ".join(COMMA.join(parts)[language].split())
     return line[:1].upper() + line[1:]
 
@@ -74,7 +77,7 @@ def traditional_reading(result: Analysis) -> dict[str, list[Reason]]:
     return reading
 
 
-def tradition_lines(result: Analysis, language: Language) -> list[tuple[str, str]]:
+def tradition_lines(result: Analysis, language: Language, added_signs: Collection[str] = ()) -> list[tuple[str, str]]:
     return [
         (PATTERNS[pattern][language], Text("; ", "；").join([reason.text for reason in reasons])[language])
         for pattern, reasons in traditional_reading(result).items()
