@@ -7,27 +7,62 @@ from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from tonguescope.errors import TonguescopeError
+from tonguescope.errors import TonguescopeError, system_reason
+from tonguescope.language import Text
 
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".hif", ".webp", ".avif", ".tif", ".tiff", ".bmp"}
+PHOTO_SUFFIXES = {f".{ending}" for ending in "jpg jpeg jpe jfif png heic heif hif webp avif tif tiff bmp".split()}  # noqa: SIM905
+# What Windows, macOS, Linux and network drives keep for themselves: deleted files, thumbnails and resource forks.
+SYSTEM_FOLDERS = {
+    "$recycle.bin",
+    "recycler",
+    "system volume information",
+    "__macosx",
+    "lost+found",
+    "@eadir",
+    "#recycle",
+    "@recycle",
+}
+CANNOT_READ = Text("Cannot read {path}: {reason}.", "无法读取 {path}：{reason}。")
 
 
-def refuse(error: OSError) -> None:
-    raise TonguescopeError(f"Cannot read {error.filename}: {error.strerror}.")
+def refuse_folder(error: OSError) -> None:
+    raise TonguescopeError(CANNOT_READ.format(path=error.filename, reason=system_reason(error)), "unreadable_folder")
+
+
+def walk(folder: Path, leave_out: Callable[[Path], bool], on_error: Callable[[OSError], None]) -> Iterator[Path]:
+    """Every file under a folder, in a fixed order, except hidden files and the system's.
+
+    Links to folders are followed, unless they lead to somewhere that is searched anyway, or to a folder above.
+    """
+    root = folder.resolve()
+    entered = {root}
+
+    def is_new(child: Path) -> bool:
+        target = child.resolve()
+        if target != child.parent.resolve() / child.name and (
+            target.is_relative_to(root) or root.is_relative_to(target)
+        ):
+            return False
+        was_entered = target in entered
+        entered.add(target)
+        return not was_entered
+
+    for parent, folders, files in os.walk(folder, onerror=on_error, followlinks=True):
+        here = Path(parent)
+        visible = sorted(name for name in folders if name[0] != "." and name.lower() not in SYSTEM_FOLDERS)
+        folders[:] = [name for name in visible if is_new(here / name) and not leave_out(here / name)]
+        yield from (here / name for name in sorted(files) if name[0] != ".")
 
 
 def files_under(
     folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES, leave_out: Callable[[Path], bool] = lambda _: False
 ) -> Iterator[Path]:
-    """In a fixed order, without hidden files such as macOS's `._` companions."""
-    for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if name[0] != "." and not leave_out(Path(parent, name)))
-        for name in sorted(files):
-            if name[0] != "." and (path := Path(parent, name)).suffix.lower() in suffixes:
-                yield path
+    """The files with these endings, at any depth. Raises if a folder cannot be read."""
+    return (path for path in walk(folder, leave_out, refuse_folder) if path.suffix.lower() in suffixes)
 
 
 def folded(name: str) -> str:
+    """A name in one letter case and one Unicode form."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -70,5 +105,5 @@ def file_name(text: str) -> str:
 
 
 def is_file(path: Path) -> bool:
-    """`Path.is_file` raises for a name that is too long."""
+    """Like `Path.is_file`, but false for a name that is too long, where that raises."""
     return os.path.isfile(path)  # noqa: PTH113

@@ -1,18 +1,17 @@
 """Reading tables, as spreadsheets save them and people type them."""
 
 import csv
-import datetime
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from tonguescope.datasets.text import UTF8, reading, tidy_name
+from tonguescope.datasets.workbooks import read_sheets
 from tonguescope.errors import FormatError
-from tonguescope.language.columns import COLUMN_OF
+from tonguescope.language import Text
+from tonguescope.language.columns import COLUMN_OF, PLACEHOLDERS
 
 Line = tuple[int, list[str]]
 
@@ -22,113 +21,115 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES, *OTHER_WORKBOOKS}
 SEPARATORS = ",;\t|，"
 HEADER_WITHIN = 50  # rows
 LONGEST_LINE = 1_000_000  # characters
-# A sheet is read whole, with every cell up to its furthest one.
-LARGEST_WORKBOOK, MOST_CELLS = 200_000_000, 5_000_000  # unpacked bytes; cells of one sheet
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
+# The apostrophe that our own tables put before a would-be formula.
+FORMULA_GUARD = re.compile(r"^'(?=\s*[=+@-])")
+
+FAULTS = {
+    "unsupported_table": Text("Cannot read {path}. Save it as XLSX or CSV.", "无法读取 {path}。请另存为 XLSX 或 CSV。"),
+    "missing_column": Text("{path} has no column called {key}{other}.", "{path} 没有名为 {key}{other} 的列。"),
+    "repeated_column": Text("{path} has two columns called {name}.", "{path} 有两列都叫 {name}。"),
+    "extra_cells": Text(
+        "{path}, line {line}: there are more cells than columns.", "{path} 第 {line} 行：单元格比列多。"
+    ),
+    "long_line": Text(
+        "Cannot read {path}: a line has over {limit} characters.", "无法读取 {path}：有一行超过 {limit} 个字符。"
+    ),
+    "stray_quote": Text(
+        "{path}, line {line}: {error}. Look for a stray quotation mark.",
+        "{path} 第 {line} 行无法解析。请检查是否有多余的引号。",
+    ),
+    "several_sheets": Text(
+        "{path} has a {key} column on several sheets ({names}). Keep one, or join them.",
+        "{path} 的多个工作表（{names}）都有 {key} 列。请只保留一个，或将它们合并。",
+    ),
+}
 
 
-def read_table(path: Path, encoding: str = UTF8) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row of a table of photos, with its line number. The header is the first row that has a `photo` column."""
+def fault(code: str, **parts: object) -> FormatError:
+    return FormatError(FAULTS[code].format(**parts), code)
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell is empty, or holds what people and spreadsheets write in place of a missing value."""
+    return tidy_name(cell) in PLACEHOLDERS
+
+
+def read_table(
+    path: Path, encoding: str = UTF8, key: str = "photo", aliases: Mapping[str, str] = COLUMN_OF
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row of a table, with its line number. The header is the first row that has the `key` column.
+
+    `aliases` gives the usual name of each other spelling of a column.
+    """
     if path.suffix.lower() in OTHER_WORKBOOKS:
-        raise FormatError(f"Cannot read {path}. Save it as XLSX or CSV.")
+        raise fault("unsupported_table", path=path)
     with reading(path, encoding):
-        lines = workbook_lines(path) if path.suffix.lower() in WORKBOOK_SUFFIXES else text_lines(path, encoding)
-        header = header_in(lines)
+        is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
+        lines = workbook_lines(path, key, aliases) if is_workbook else text_lines(path, encoding, key, aliases)
+        header = find_header(lines, key, aliases)
         if not header:
-            raise FormatError(f"{path} has no column called photo or image.")
-        names = column_names(header)
+            spellings = [name for name, usual in aliases.items() if usual == key]
+            english, chinese = ([name for name in spellings if name.isascii() == plain][:1] for plain in (True, False))
+            other = Text("".join(f" or {name}" for name in english), "".join(f" 或 {name}" for name in chinese))
+            raise fault("missing_column", path=path, key=key, other=other)
+        names = column_names(header, aliases)
         if repeated := {name for name in names if name and names.count(name) > 1}:
-            raise FormatError(f"{path} has two columns called {min(repeated)}.")
+            raise fault("repeated_column", path=path, name=min(repeated))
         for line, cells in lines:
             if any(cells[len(names) :]):
-                raise FormatError(f"{path}, line {line}: there are more cells than columns.")
+                raise fault("extra_cells", path=path, line=line)
             if any(cells) and cells != header:
-                # The apostrophe is the one that our own tables put before a would-be formula.
-                cells = [re.sub(r"^'(?=\s*[=+@-])", "", cell) for cell in cells] + [""] * (len(names) - len(cells))
+                cells = [FORMULA_GUARD.sub("", cell) for cell in cells] + [""] * (len(names) - len(cells))
                 yield line, {name: cell for name, cell in zip(names, cells, strict=False) if name}
 
 
-def column_names(header: list[str]) -> list[str]:
-    """A known column gets its usual name, unless a column further left or with that very name has it."""
+def column_names(header: list[str], aliases: Mapping[str, str] = COLUMN_OF) -> list[str]:
+    """Tidy a header. A known column gets its usual name, unless one further left or with that very name has it."""
     names = [tidy_name(cell) for cell in header]
     for index, name in enumerate(names):
-        if (usual := COLUMN_OF.get(name, name)) not in names:
+        if (usual := aliases.get(name, name)) not in names:
             names[index] = usual
     return names
 
 
-def header_in(lines: Iterator[Line]) -> list[str]:
-    return next((cells for _, cells in islice(lines, HEADER_WITHIN) if "photo" in column_names(cells)), [])
+def find_header(lines: Iterable[Line], key: str, aliases: Mapping[str, str]) -> list[str]:
+    """Read up to and including the header, and give its cells; or no cells, if there is none."""
+    return next((cells for _, cells in islice(lines, HEADER_WITHIN) if key in column_names(cells, aliases)), [])
 
 
-def lines_in(file: TextIO) -> Iterator[str]:
+def limited_lines(file: TextIO) -> Iterator[str]:
     while line := file.readline(LONGEST_LINE):
         if len(line) == LONGEST_LINE:
-            raise FormatError(f"Cannot read {file.name}: a line has over {LONGEST_LINE} characters.")
+            raise fault("long_line", path=file.name, limit=LONGEST_LINE)
         yield line
 
 
-def text_lines(path: Path, encoding: str) -> Iterator[Line]:
-    def parted_by(separator: str, strict: bool = False) -> Iterator[Line]:
+def text_lines(path: Path, encoding: str, key: str, aliases: Mapping[str, str]) -> Iterator[Line]:
+    """The rows of a text file, split by whichever separator gives its header the most columns."""
+
+    def split_by(separator: str, strict: bool = False) -> Iterator[Line]:
         with path.open(encoding=encoding, newline="") as file:
-            reader, start = csv.reader(lines_in(file), delimiter=separator, skipinitialspace=True, strict=strict), 1
+            reader = csv.reader(limited_lines(file), delimiter=separator, skipinitialspace=True, strict=strict)
+            start = 1
             try:
                 for cells in reader:
                     yield start, [cell.strip("\ufeff").strip() for cell in cells]
                     start = reader.line_num + 1
             except csv.Error as error:
-                raise FormatError(f"{path}, line {start}: {error}. Look for a stray quotation mark.") from error
+                raise fault("stray_quote", path=path, line=start, error=error) from error
 
+    separator = max(SEPARATORS, key=lambda separator: len(find_header(split_by(separator), key, aliases)))
     # Unless the reader is strict, an unclosed quotation mark swallows the rows after it.
-    return parted_by(max(SEPARATORS, key=lambda separator: len(header_in(parted_by(separator)))), strict=True)
+    return split_by(separator, strict=True)
 
 
-def check_workbook(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
-        if sum(part.file_size for part in parts) > LARGEST_WORKBOOK:
-            raise FormatError(f"{path} unpacks to over {LARGEST_WORKBOOK // 10**6} MB. Save it as CSV.")
-        for part in parts:
-            rows, columns = 0, set[bytes]()
-            for cell in FILLED_CELL.finditer(archive.read(part)):
-                rows = max(rows, int(cell[2]))
-                columns.add(cell[1])
-            width = max(
-                (sum((letter - 64) * 26**place for place, letter in enumerate(name[::-1])) for name in columns),
-                default=0,
-            )
-            if rows * width > MOST_CELLS:
-                raise FormatError(
-                    f"{path} has a sheet of {rows} x {width} cells. Clear any stray cell, or save it as CSV."
-                )
-
-
-def workbook_lines(path: Path) -> Iterator[Line]:
-    import python_calamine
-
-    sheets = {}
-    try:
-        check_workbook(path)
-        with python_calamine.CalamineWorkbook.from_path(path) as workbook:
-            for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-                rows = [list(map(text_of, row)) for row in sheet.to_python(skip_empty_area=False)]
-                # A patient's cell is often merged down over their photos.
-                for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-                    for row in rows[top + 1 : bottom + 1]:
-                        row[left : left + 1] = rows[top][left : left + 1]
-                if header_in(enumerate(rows)):
-                    sheets[name] = rows
-    except (python_calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise FormatError(f"Cannot read {path}: it is damaged, locked or not a workbook.") from error
+def workbook_lines(path: Path, key: str, aliases: Mapping[str, str]) -> Iterator[Line]:
+    """The rows of the one sheet that has the `key` column. A list of photos is taken only if no other sheet has it."""
+    sheets, photo_lists = {}, {}
+    for name, rows in read_sheets(path):
+        if header := find_header(enumerate(rows), key, aliases):
+            (photo_lists if "photo" in column_names(header) else sheets)[name] = rows
+    sheets = photo_lists if key == "photo" or not sheets else sheets
     if len(sheets) > 1:
-        raise FormatError(f"{path} lists photos on several sheets ({', '.join(sheets)}). Keep one, or join them.")
+        raise fault("several_sheets", path=path, key=key, names=", ".join(sheets))
     return enumerate(next(iter(sheets.values()), []), 1)
-
-
-def text_of(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime.datetime):
-        return cell.isoformat(" ").removesuffix(" 00:00:00")
-    return str(cell).strip()

@@ -1,6 +1,7 @@
-"""What the plots share. Needs the `train` extra."""
+"""What the plots share. Needs Matplotlib, from the `study` or `train` extra."""
 
 import math
+import warnings
 from pathlib import Path
 
 import matplotlib
@@ -16,12 +17,19 @@ COLUMNS = 3
 CHINESE_FONTS = ("Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "Noto Sans CJK SC", "Noto Sans CJK JP", "SimHei")
 
 
-def panels(count: int) -> tuple[Figure, list[Axes]]:
-    # Users' names may be Chinese, and a dollar sign in one is not mathematics.
-    fonts = ["DejaVu Sans", *(name for name in CHINESE_FONTS if name in get_font_names())]
-    matplotlib.rcParams.update({"font.family": fonts, "text.parse_math": False})
-    columns, rows = min(count, COLUMNS), math.ceil(count / COLUMNS)
-    figure = Figure((4.8 * columns, 4.2 * rows), layout="constrained")
+def panels(count: int, size: tuple[float, float] = (4.8, 4.2), across: int = COLUMNS) -> tuple[Figure, list[Axes]]:
+    """A figure with a grid of panels, each of this size in inches."""
+    fonts = ["DejaVu Sans", *(name for name in CHINESE_FONTS if name in get_font_names()), "sans-serif"]
+    matplotlib.rcParams.update(
+        {
+            "font.family": fonts,
+            "text.parse_math": False,  # a dollar sign in a user's name is not mathematics
+            "svg.fonttype": "none",  # text stays text, so that it can be edited
+            "svg.hashsalt": "tonguescope",  # the same figure gives the same file
+        }
+    )
+    columns, rows = min(count, across), math.ceil(count / across)
+    figure = Figure((size[0] * columns, size[1] * rows), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
 
 
@@ -36,6 +44,12 @@ def draw_confusion(panel: Axes, matrix: Floats, true: list[str], called: list[st
 
 
 def save(figure: Figure, path: Path) -> None:
+    """Save a figure as SVG if the path ends so, and otherwise as PNG."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as unfinished:
-        figure.savefig(unfinished, format="png", dpi=130)
+    with replacing(path) as unfinished, warnings.catch_warnings():
+        if path.suffix == ".svg":
+            # The viewer's own fonts draw the text, so a letter that ours lack is no loss.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            figure.savefig(unfinished, format="svg", dpi=200, metadata={"Date": None})
+        else:
+            figure.savefig(unfinished, format="png", dpi=130)

@@ -24,7 +24,7 @@ def export_study(study: Path, tool: str, out: Path, most: int | None) -> int:
         kinds = [set(annotation.kinds) for _, _, annotation in ledger.annotations(most)]
         if not kinds:
             raise TonguescopeError(f"{study} has no photo to export. Let `tonguescope batch` finish first.")
-        (folder / photo_folder).mkdir(exist_ok=True)
+        (folder / photo_folder).mkdir(parents=True, exist_ok=True)
         record = Exported({})
 
         def copied() -> Iterator[Annotation]:
