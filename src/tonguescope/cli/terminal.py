@@ -16,6 +16,7 @@ from tonguescope.language.phrases import PHRASES
 from tonguescope.language.system import system_language
 from tonguescope.language.terms import SHORT_EVIDENCE
 from tonguescope.render import wording
+from tonguescope.render.observation import observe
 from tonguescope.result import Analysis, Quality
 
 USABLE, UNUSABLE, ERROR = 0, 1, 2
@@ -107,12 +108,13 @@ def show_analysis(name: str, result: Analysis, language: Language) -> None:
             box=None,
             header_style="underline",
         )
-        for row in wording.finding_rows(result, language):
+        shown = observe(result).result
+        for row in wording.finding_rows(shown, language):
             table.add_row(
                 row.name,
                 Styled(row.seen, "bold" if row.notable else ""),
                 row.measure,
-                Styled(SHORT_EVIDENCE[result.findings[row.key].evidence][language], "dim"),
+                Styled(SHORT_EVIDENCE[shown.findings[row.key].evidence][language], "dim"),
             )
         out.print()
         out.print(table)

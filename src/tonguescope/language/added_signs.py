@@ -36,7 +36,17 @@ ADDED_SIGNS = {
         Text("Trembling", "颤动"), Text("The tongue quivers when it is put out.", "伸舌时舌体不由自主地抖动。")
     ),
     "deviated": AddedSign(
-        Text("Deviated", "歪斜"), Text("The tongue turns to one side when it is put out.", "伸舌时舌体偏向一侧。")
+        Text("Deviated", "歪斜"),
+        Text(
+            "The tongue turns to one side. If this is new, see a doctor at once.",
+            "伸舌时舌体偏向一侧。如为新近出现，请立即就医。",
+        ),
+        ("straight",),
+    ),
+    "straight": AddedSign(
+        Text("Put out straight", "伸舌居中"),
+        Text("The tongue does not turn to either side.", "伸舌时舌体不偏不斜。"),
+        ("deviated",),
     ),
     "stiff": AddedSign(
         Text("Stiff", "强硬"), Text("The tongue does not move freely.", "舌体不够柔和，活动不灵便。"), ("flaccid",)

@@ -3,7 +3,10 @@
 from tonguescope.language.text import Text
 
 OR = Text(" or ", "或")
+AND = Text(" and ", "、")
 COMMA = Text(", ", "，")
+LIST = Text(", ", "、")
+SPACE = Text(" ", "")
 
 PHRASES = {
     "title": Text("Tongue inspection", "舌象观察报告"),
@@ -25,7 +28,8 @@ PHRASES = {
     "no_tongue": Text("No tongue was found.", "未找到舌头。"),
     "tradition": Text("Traditional reading (tradition, not diagnosis)", "传统解读（传统说法，并非诊断）"),
     "no_tradition": Text(
-        "No finding is both sure and one that tradition remarks on.", "没有既确定、又为传统所关注的所见。"
+        "The signs are too slight or too unsure for tradition to read a pattern in them.",
+        "所见轻微或尚不确定，不足以提示某一证候。",
     ),
     "doubt": Text("“A or B” means that the photo cannot tell them apart.", "“甲或乙”表示仅凭照片无法区分。"),
     "stains": Text("Coffee, berries, sweets and brushing change the coating.", "咖啡、浆果、糖果和刷舌都会改变舌苔。"),
@@ -34,6 +38,18 @@ PHRASES = {
         "cancer. See a doctor about any sore, lump or patch that lasts over two weeks.",
         "本报告只描述照片所见，不是诊断，也不筛查溃疡或癌症。如有溃疡、肿块或斑块持续两周以上，请就医。",
     ),
+    "patient": Text("Patient", "姓名"),
+    "number": Text("No.", "编号"),
+    "age": Text("Age", "年龄"),
+    "date": Text("Date", "日期"),
+    "doctor": Text("Practitioner", "医师"),
+    "signature": Text("Signature", "签名"),
+    "meaning": Text("What this is", "说明"),
+    "plain_photo": Text("As photographed", "原图"),
+    "marked_photo": Text("With the signs marked", "标注图"),
+    "last_visit": Text("Last visit", "上次就诊"),
+    "region_colors": Text("Measured colour", "各部测得的颜色"),
+    "withheld": Text("Not read from this photo:", "本照片未予判定："),
     "drawn": Text("This is a drawn phantom, not a photo of a person.", "这是绘制的模型图，不是真人照片。"),
     "saved": Text("Saved in {folder}", "已保存到 {folder}"),
     "unused_chart": Text(

@@ -49,4 +49,5 @@ SHORT_EVIDENCE = {
     "rated": Text("rated", "人工分级"),
     "agreement": Text("agreement", "模型比对"),
     "measured": Text("measured", "测量"),
+    "practitioner": Text("practitioner", "医师判定"),
 }

@@ -8,6 +8,7 @@ from tonguescope.errors import TonguescopeError
 from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Affine, Pixels, Points
 from tonguescope.imaging.geometry import shift, transform, turn
+from tonguescope.language import Text
 from tonguescope.result import Analysis, Polygon
 
 MOUTH_MARGIN = 0.1  # of the tongue's size: the lips, and no nose
@@ -25,7 +26,9 @@ class Framed:
 def frame(photo: Photo, result: Analysis, side: int, with_face: bool) -> Framed:
     """The mouth alone, turned by quarters so that the tongue hangs down; or the face, or else the whole photo."""
     if result.size != photo.size:
-        raise TonguescopeError("This result was made from another photo.")
+        raise TonguescopeError(
+            Text("This result was made from another photo.", "这个结果来自另一张照片。"), "wrong_photo"
+        )
     window, quarters = photo.whole, 0
     if result.tongue:
         box = np.reshape(result.tongue.box, (2, 2))

@@ -24,8 +24,8 @@ def template(name: str) -> "jinja2.Template":
     return environment.get_template(name)
 
 
-def data_url(jpeg: bytes) -> str:
-    return "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
+def data_url(content: bytes, media_type: str = "image/jpeg") -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def ink_of(lab: Floats) -> str:

@@ -1,22 +1,27 @@
-"""A result in words."""
+"""A result's findings, problems and colour correction in words."""
 
-from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass
 
-from tonguescope.language import EVIDENCE, PROBLEMS, TONGUE_REGIONS, Language, Text, customary
+from tonguescope.language import EVIDENCE, PROBLEMS, Language, Text
 from tonguescope.language.added_signs import ADDED_SIGNS
-from tonguescope.language.phrases import COLOR_METHODS, COMMA, OR, PHRASES
-from tonguescope.language.tradition import ORGANS, PATTERNS, RULES
+from tonguescope.language.customary import ORDER
+from tonguescope.language.phrases import COLOR_METHODS, OR, PHRASES, SPACE
+from tonguescope.language.terms import PRESENCE
+from tonguescope.render.description import describe, value_text
+from tonguescope.render.observation import MOSTLY
+from tonguescope.render.pages import ink_of
+from tonguescope.render.tradition import tradition_lines
 from tonguescope.result import Analysis, Color, Finding, Problem
-from tonguescope.signs import FINDINGS, MEASUREMENTS, sign_of
-from tonguescope.signs.sign import MARKED
+from tonguescope.signs import FINDINGS, MEASUREMENTS, mark_kind, sign_of
+from tonguescope.signs.sign import COUNT, MARKED
 
+__all__ = ["Row", "color_note", "describe", "finding_rows", "problem_lines", "tradition_lines", "value_text"]
+
+# The place whose measured colour goes with each finding.
+SWATCHES = {"body_color": "body", "coating_color": "coating", "lip_color": "lips", "complexion": "skin"}
+MARKED_AREA = Text("{value:.0%} marked", "标出范围 {value:.0%}")
+ANGLE = Text("{value:.0f}° to one side", "偏斜 {value:.0f}°")
 NOTHING = Text("", "")
-
-
-def value_text(name: str, value: str) -> Text:
-    return sign_of(name, [value]).values[value]
 
 
 def candidates_text(name: str, finding: Finding) -> Text:
@@ -25,68 +30,47 @@ def candidates_text(name: str, finding: Finding) -> Text:
     return OR.join([value_text(name, value) for value in finding.candidates])
 
 
-def describe(result: Analysis, language: Language = "en", added_signs: Collection[str] = ()) -> str:
-    """The customary one line, such as 舌淡红，苔薄白，边有齿痕. It gives each finding's best value."""
-    values = {name: finding.value for name, finding in result.findings.items()}
-    words = {name: value_text(name, value) for name, value in values.items()}
-    parts = []
-    if "body_color" in values:
-        parts.append(customary.BODY.format(color=words["body_color"]))
-        parts += [customary.RED_TIP] * int(result.measurements.get("red_tip", 0))
-    if values.get("coating_thickness") == "none":
-        parts.append(customary.BARE)
-    elif values.keys() & {"coating_thickness", "coating_color"}:
-        greasy = customary.GREASY if values.get("greasiness") in ("moderate", "severe") else NOTHING
-        parts.append(
-            customary.COATING.format(
-                thickness=words.get("coating_thickness", NOTHING),
-                color=words.get("coating_color", NOTHING),
-                greasy=greasy,
-            )
-        )
-    parts += [remarks[values[name]] for name, remarks in customary.REMARKS.items() if values.get(name) in remarks]
-    parts += [ADDED_SIGNS[key].name for key in added_signs]
-    line = " ".join(COMMA.join(parts)[language].split())
-    return line[:1].upper() + line[1:]
+def swatch(result: Analysis, place: str) -> str | None:
+    """The measured colour of a place, as CSS."""
+    lab = result.lab(place)
+    return None if lab is None else ink_of(lab)
 
 
-@dataclass(frozen=True)
-class Reason:
-    finding: str
-    region: str | None  # where most of its marks lie
-    text: Text
+def swatch_beside(result: Analysis, name: str) -> str | None:
+    """A finding's measured colour, where it can be held against the word.
+
+    Without a chart it is partly the lamp's, and a thin coating's is mostly that of the body beneath.
+    """
+    if name not in SWATCHES or not result.color.is_calibrated or result.findings[name].evidence == "practitioner":
+        return None
+    thickness = result.findings.get("coating_thickness")
+    hides_body = thickness is not None and thickness.candidates == ("thick",)
+    covers_most = (
+        result.measurements.get("thick_coverage", 0) >= result.measurements.get("coating_coverage", 1) * MOSTLY
+    )
+    return swatch(result, SWATCHES[name]) if name != "coating_color" or (hides_body and covers_most) else None
 
 
-def traditional_reading(result: Analysis) -> dict[str, list[Reason]]:
-    """The patterns that tradition would see, each with its reasons. This is not a diagnosis."""
-    reading: dict[str, list[Reason]] = {}
-    for pattern, name, values, kind in RULES:
-        finding = result.findings.get(name)
-        if finding is None or not values.issuperset(finding.candidates):
-            continue
-        text = Text("{name}: {value}", "{name}：{value}").format(
-            name=FINDINGS[name].name, value=candidates_text(name, finding)
-        )
-        places = Counter(mark.region for mark in result.marks if mark.kind == kind and mark.region)
-        region = max(places, key=places.__getitem__, default=None)
-        if region:
-            text = Text("{text} ({region}: {organs})", "{text}（{region}，属{organs}）").format(
-                text=text, region=TONGUE_REGIONS[region], organs=ORGANS[region]
-            )
-        reading.setdefault(pattern, []).append(Reason(name, region, text))
-    return reading
-
-
-def tradition_lines(result: Analysis, language: Language, added_signs: Collection[str] = ()) -> list[tuple[str, str]]:
-    return [
-        (PATTERNS[pattern][language], Text("; ", "；").join([reason.text for reason in reasons])[language])
-        for pattern, reasons in traditional_reading(result).items()
-    ]
+def measure_beside(result: Analysis, name: str) -> Text:
+    """The number that goes with a finding: of the patch that is drawn, if one is, and none for a practitioner's."""
+    finding, numbers = result.findings[name], result.measurements
+    if finding.evidence == "practitioner":
+        return NOTHING
+    if name == "deviated" and "deviation" in numbers:
+        return ANGLE.format(value=abs(numbers["deviation"]))
+    sign = sign_of(name, finding.candidates)
+    drawn = (kind for kind in map(mark_kind, {mark.kind for mark in result.marks}) if kind.finding == name)
+    areas = sorted(key for kind in drawn for key in kind.measurements if key.endswith("_coverage"))
+    key = areas[0] if areas else sign.measurement
+    measure = MEASUREMENTS.get(key)
+    form = MARKED_AREA if areas else measure.shown_as if measure else MARKED
+    is_empty_count = numbers.get(key) == 0 and (measure is None or measure.unit == COUNT)
+    return form.format(value=numbers[key]) if form and key in numbers and not is_empty_count else NOTHING
 
 
 @dataclass(frozen=True)
 class Row:
-    """One finding, as the terminal and the report show it."""
+    """One finding, as the terminal, the app and the report show it."""
 
     key: str
     name: str
@@ -94,21 +78,35 @@ class Row:
     measure: str
     evidence: str
     notable: bool  # no candidate is ordinary
+    explanation: str  # one plain sentence; empty for a custom finding
+    swatch: str | None
+
+
+def row_of(result: Analysis, name: str, language: Language) -> Row:
+    finding = result.findings[name]
+    if name in ADDED_SIGNS and finding.candidates == ("present",):
+        added = ADDED_SIGNS[name]
+        title, seen, explanation, notable = added.name, PRESENCE["present"], added.explanation, name != "straight"
+    else:
+        sign = sign_of(name, finding.candidates)
+        title, seen, explanation = sign.name, candidates_text(name, finding), getattr(sign, "explanation", NOTHING)
+        notable = set(sign.ordinary).isdisjoint(finding.candidates)
+    return Row(
+        key=name,
+        name=title[language],
+        seen=seen[language],
+        measure=measure_beside(result, name)[language],
+        evidence=EVIDENCE[finding.evidence][language],
+        notable=notable,
+        explanation=explanation[language],
+        swatch=swatch_beside(result, name),
+    )
 
 
 def finding_rows(result: Analysis, language: Language) -> list[Row]:
-    rows = []
-    for name, finding in result.findings.items():
-        term = sign_of(name, finding.candidates)
-        shown = MEASUREMENTS[term.measurement].shown_as if term.measurement in MEASUREMENTS else MARKED
-        number = result.measurements.get(term.measurement)
-        measure = shown.format(value=number)[language] if shown and number is not None else ""
-        seen, notable = (
-            candidates_text(name, finding)[language],
-            not set(term.ordinary) & set(finding.candidates),
-        )
-        rows.append(Row(name, term.name[language], seen, measure, EVIDENCE[finding.evidence][language], notable))
-    return rows
+    """A row for each finding, in the textbook's order: the body, the coating, and then any other."""
+    names = [*(name for name in ORDER if name in result.findings), *result.findings]
+    return [row_of(result, name, language) for name in dict.fromkeys(names)]
 
 
 def color_note(color: Color, language: Language) -> str:
@@ -117,7 +115,7 @@ def color_note(color: Color, language: Language) -> str:
         notes.append(PHRASES["chart_error"].format(error=color.error))
     if color.chart and color.method != "chart":
         notes.append(PHRASES["unused_chart"])
-    return Text(" ", "").join(notes)[language]
+    return SPACE.join(notes)[language]
 
 
 def problem_lines(problems: tuple[Problem, ...], language: Language) -> list[tuple[str, str]]:
