@@ -1,7 +1,7 @@
 """Cached, labelled tongue crops, and the training samples made from them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -15,6 +15,7 @@ from tonguescope.imaging.arrays import Affine, Floats, Mask, Pixels
 from tonguescope.imaging.color_spaces import relight, tint
 from tonguescope.imaging.geometry import blur, contours_of, fill, scale, shift, transform, turn, warp
 from tonguescope.learning.augment import harsh_print, other_camera
+from tonguescope.learning.crops import Crop
 from tonguescope.models.layout import (
     AMOUNTS,
     CROP_MAPS,
@@ -32,6 +33,7 @@ from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, crop_matr
 STORED_SIZE, STORED_FILL = 448, 0.72
 PHANTOM_COUNT = 900
 UNKNOWN = -1
+TARGETS = ("trust", "grades", "amounts", "tints")
 # How often each kind of crop is shown.
 SHARES = {
     "tonguexpert": 0.58,
@@ -43,18 +45,7 @@ SHARES = {
     "phantom": 0.09,
 }
 OTHER_SHARE = 0.05
-
-
-@dataclass(frozen=True)
-class Crop:
-    kind: str
-    weight: float  # within its kind
-    pixels: Pixels
-    layers: Pixels  # one bit for each of CROP_MAPS, then one for "inside the photo"
-    trust: Floats  # in each of CROP_MAPS; 0 is unknown
-    grades: Floats
-    amounts: Floats
-    tints: Floats  # NaN is unknown
+WeightedCrop = tuple[str, float, Crop]  # with its kind, and its weight within that kind
 
 
 def make_crop(
@@ -65,22 +56,20 @@ def make_crop(
     amounts: dict[str, float],
     trust: float = 1,
     weight: float = 1,
-) -> Crop:
+) -> WeightedCrop:
+    """Pack a crop. Its layers are CROP_MAPS, then "inside the photo"; a map's trust is 0 where it is unknown."""
     planes = [layers.get(name, np.zeros(pixels.shape[:2], bool)) for name in CROP_MAPS] + [pixels.any(2)]
-    return Crop(
-        kind,
-        weight,
-        pixels,
-        np.packbits(np.stack(planes, 2), 2, bitorder="little")[..., 0],
-        np.array([(name in layers) * (1 if name == "tongue" else trust) for name in CROP_MAPS], np.float32),
-        np.array([values.index(grades[name]) if grades.get(name) else UNKNOWN for name, values in GRADES.items()]),
-        np.array([amounts[name] ** 0.5 if name in amounts else UNKNOWN for name in AMOUNTS], np.float32),
-        true_tints(pixels, layers) if kind == "tonguexpert" else np.full(len(TINTS), np.nan, np.float32),
-    )
+    targets = {
+        "trust": np.array([(name in layers) * (1 if name == "tongue" else trust) for name in CROP_MAPS], np.float32),
+        "grades": np.array([GRADES[name].index(grades[name]) if grades.get(name) else UNKNOWN for name in GRADES]),
+        "amounts": np.array([amounts[name] ** 0.5 if name in amounts else UNKNOWN for name in AMOUNTS], np.float32),
+        "tints": true_tints(pixels, layers) if kind == "tonguexpert" else np.full(len(TINTS), np.nan, np.float32),
+    }
+    return kind, weight, Crop(pixels, np.packbits(np.stack(planes, 2), 2, bitorder="little")[..., 0], targets)
 
 
 def true_tints(pixels: Pixels, layers: dict[str, Mask]) -> Floats:
-    """Asking for these teaches the network to see through the light, far sooner than three classes do."""
+    """Measure the body's and the coating's tints, which teach colour constancy sooner than three classes do."""
     parts = layers["tongue"] & ~layers["coating"], layers["coating"]
     return np.asarray(TINT_SCALE * (np.concatenate([tint(pixels, part) for part in parts]) - USUAL_TINTS), np.float32)
 
@@ -103,7 +92,7 @@ def drawn_labels(canvas: Canvas) -> tuple[dict[str, str], dict[str, float]]:
     return grades, {"fissure_count": len(lengths), "tooth_mark_count": teeth}
 
 
-def real_crops(example: Example, rng: np.random.Generator) -> Iterator[Crop]:
+def real_crops(example: Example, rng: np.random.Generator) -> Iterator[WeightedCrop]:
     """The photo's own crop, and sometimes a second with signs drawn into it."""
     canvas = cut_out(example.pixels(), example.mask(), rng)
     layers = {"tongue": canvas.tongue}
@@ -142,7 +131,7 @@ def real_crops(example: Example, rng: np.random.Generator) -> Iterator[Crop]:
     yield make_crop("drawn_in", canvas.pixels, layers, grades, amounts)
 
 
-def phantom_crop(seed: int) -> Crop:
+def phantom_crop(seed: int) -> WeightedCrop:
     phantom = Phantom.random(seed)
     # Drawn near the stored size, which is much quicker.
     canvas = replace(phantom, width=round(330 / max(phantom.length, 1)), frame=1.45 * max(phantom.length, 1)).draw()
@@ -159,6 +148,8 @@ def phantom_crop(seed: int) -> Crop:
 
 
 class Crops:
+    """Samples crops from memory-mapped arrays in `cache`, which is filled first if it is not there."""
+
     def __init__(self, examples: list[Example], cache: Path, phantoms: int = PHANTOM_COUNT) -> None:
         if not cache.exists():
             crops = [
@@ -170,21 +161,26 @@ class Crops:
             crops += [phantom_crop(seed) for seed in range(phantoms)]
             unfinished = cache.with_suffix(".part")
             unfinished.mkdir(exist_ok=True)
-            for name in Crop.__annotations__:
-                np.save(unfinished / name, np.array([getattr(crop, name) for crop in crops]))
+            rows = [
+                {"kind": kind, "weight": weight, "pixels": crop.pixels, "layers": crop.layers, **crop.targets}
+                for kind, weight, crop in crops
+            ]
+            for name in rows[0]:
+                np.save(unfinished / name, np.array([row[name] for row in rows]))
             unfinished.replace(cache)
-        self.columns = {name: np.load(cache / f"{name}.npy", mmap_mode="r") for name in Crop.__annotations__}
-        kinds, chances = self.columns["kind"], np.array(self.columns["weight"], float)
+        self.columns = {file.stem: np.load(file, mmap_mode="r") for file in cache.glob("*.npy")}
+        kinds, probabilities = self.columns["kind"], np.array(self.columns["weight"], float)
         for kind in np.unique(kinds):
-            chances[kinds == kind] *= SHARES.get(kind, OTHER_SHARE) / chances[kinds == kind].sum()
-        self.chances = chances / chances.sum()
+            probabilities[kinds == kind] *= SHARES.get(kind, OTHER_SHARE) / probabilities[kinds == kind].sum()
+        self.probabilities = probabilities / probabilities.sum()
 
     def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
-        return self.sample_of(rng.choice(len(self.chances), p=self.chances), rng)[0]
+        return self.sample_of(rng.choice(len(self.probabilities), p=self.probabilities), rng)[0]
 
     def sample_of(self, index: int, rng: np.random.Generator) -> tuple[dict[str, Floats], Affine]:
-        """With the map to it from the stored crop."""
-        crop = Crop(**{name: np.array(column[index]) for name, column in self.columns.items()})  # type: ignore[arg-type]
+        """Augment one crop. Also give the map from the stored crop to the sample."""
+        row = {name: np.array(column[index]) for name, column in self.columns.items()}
+        crop, kind = Crop(row["pixels"], row["layers"], {name: row[name] for name in TARGETS}), row["kind"]
         zoom = CROP_SIZE * CROP_FILL / (STORED_SIZE * STORED_FILL) * np.exp(rng.normal(0, 0.045))
         stretch = np.exp(rng.normal(0, 0.05))
         matrix = (
@@ -206,24 +202,17 @@ class Crops:
         ) / np.float32(255)
         if rng.random() < 0.8:
             pixels = other_skin(pixels, maps[0], rng)
-        pixels = other_camera(pixels, rng, 0.55 if crop.kind == "tonguexpert" else 0.8)
-        if crop.kind != "tonguexpert" and rng.random() < 0.1:
+        pixels = other_camera(pixels, rng, 0.55 if kind == "tonguexpert" else 0.8)
+        if kind != "tonguexpert" and rng.random() < 0.1:
             pixels = harsh_print(pixels, rng)
         if rng.random() < 0.15:
             pixels = cv2.resize(shrink(pixels, int(rng.integers(150, 260))), size)
         pixels = cv2.bitwise_and(pixels, pixels, mask=bits >> len(CROP_MAPS))
-        return {
-            "image": neutralize(pixels),
-            "maps": maps,
-            "trust": crop.trust,
-            "grades": crop.grades,
-            "amounts": crop.amounts,
-            "tints": crop.tints,
-        }, matrix
+        return {"image": neutralize(pixels), "maps": maps, **crop.targets}, matrix
 
 
 def tight_frame(tongue: Mask, matrix: Floats, rng: np.random.Generator) -> Mask:
-    """A photo that was cropped close around the tongue."""
+    """Mask a sample as if its photo had been cropped close around the tongue."""
     left, top, width, length = cv2.boundingRect(tongue)
     margins = rng.uniform(-0.015, 0.06, 4) * width
     x0, y0, x1, y1 = (left, top, left + width, top + length) + margins * (-1, -1, 1, 1)
@@ -231,7 +220,7 @@ def tight_frame(tongue: Mask, matrix: Floats, rng: np.random.Generator) -> Mask:
 
 
 def other_skin(pixels: Pixels, tongue: Floats, rng: np.random.Generator) -> Pixels:
-    """Darker or lighter surroundings, so that skin tone does not sway a grade."""
+    """Darken or lighten the surroundings, so that skin tone does not sway a grade."""
     tone = rng.triangular(-3.0, 0.2, 1.0)
     melanin = 1 + rng.uniform(0.04, 0.2) * np.array([-1, 0, 1])  # it takes more blue than red
     skin = relight(pixels, 2 ** (tone * melanin + rng.normal(0, 0.03, 3)))

@@ -9,32 +9,22 @@ from typing import Literal
 
 import numpy as np
 
-from tonguescope.datasets.masks import read_mask
+from tonguescope.datasets.files import is_file
+from tonguescope.datasets.grade_tables import grade_in, sample_in_row
+from tonguescope.datasets.samples import Sample
 from tonguescope.datasets.tables import read_table
 from tonguescope.datasets.text import UTF8, tidy_name
 from tonguescope.errors import FormatError
-from tonguescope.imaging import read_photo
-from tonguescope.imaging.arrays import Mask, Pixels, Points
-from tonguescope.models.layout import GRADES
-from tonguescope.signs import FINDINGS
+from tonguescope.imaging.arrays import Points
 
 Part = Literal["fit", "validation", "test"]
 VALIDATION_PERCENT = 14
-# TonguExpert's words, beside our own.
-OTHER_WORDS = {
-    "body_color": {"light", "regular", "dark"},
-    "coating_color": set(),
-    "fissures": {"light"},
-    "tooth_marks": {"light"},
-}
+# Each has a column of people's grades, and one of a model's.
+RATED = ("body_color", "coating_color", "fissures", "tooth_marks")
+GRADE_COLUMNS = {prefix + name: name for name in RATED for prefix in ("", "model_")}
 VALUES = {
-    **{
-        prefix + name: {*FINDINGS[name].values, *words}
-        for name, words in OTHER_WORDS.items()
-        for prefix in ("", "model_")
-    },
     **{name: {"yes", "no"} for name in ("tongue", "smile", "model_peeled")},
-    "model_greasy": set(GRADES["greasy"]),
+    "model_greasy": {"non_greasy", "greasy", "greasy_thick"},
     "split": {"train", "test"},
     "eyes": {"open", "closed"},
 }
@@ -47,8 +37,10 @@ NUMBERS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Example:
+@dataclass(eq=False, kw_only=True)
+class Example(Sample):
+    """A sample that keeps its whole row, since the sets have columns that only a rebuild reads."""
+
     folder: Path
     row: int
     cells: dict[str, str]
@@ -62,21 +54,12 @@ class Example:
         return self.folder.name
 
     @property
-    def path(self) -> Path:
-        return self.folder / self["photo"]
-
-    @property
     def part(self) -> Part:
-        if self["split"] == "test":
+        """The data's fixed split. A hash decides it, so that no photo changes sides when others are added."""
+        if self.split == "test":
             return "test"
         group = zlib.crc32(f"{self.source}/{self['group'] or self['photo']}".encode())
         return "validation" if group % 100 < VALIDATION_PERCENT else "fit"
-
-    def pixels(self) -> Pixels:
-        return read_photo(self.path).pixels()
-
-    def mask(self) -> Mask:
-        return read_mask(self.folder / self["mask"])
 
     def landmarks(self) -> Points:
         """MediaPipe Face Mesh's points, as fractions of the width and height."""
@@ -100,7 +83,7 @@ def tidy(column: str, cell: str) -> str:
             raise ValueError
         return f"{number:g}"
     if column not in VALUES:
-        return cell
+        return tidy_name(cell) if column in GRADE_COLUMNS else cell
     value = tidy_name(cell)
     if value not in VALUES[column] and (value or column == "split"):
         raise ValueError
@@ -118,10 +101,13 @@ def read_set(table: Path, encoding: str) -> list[Example]:
             except ValueError as error:
                 allowed = ", ".join(sorted(VALUES[column])) if column in VALUES else f"0 to {NUMBERS[column]}"
                 raise FormatError(f"{table}, line {line}: {column} is {cell!r}; it can be {allowed}.") from error
-        example = Example(table.parent, row, tidied)
-        for file in (example["photo"], example["mask"] or example["photo"]):
-            if not (table.parent / file).is_file():
-                raise FormatError(f"{table}, line {line}: there is no file {file!r}.")
+        sample = sample_in_row(table, line, cells, [table.parent], ())
+        for column, finding in GRADE_COLUMNS.items():
+            if grade := grade_in(cells.get(column, ""), finding, sample.where):
+                sample.add_vote(column, "", grade, sample.where)
+        example = Example(**vars(sample), folder=table.parent, row=row, cells=tidied)
+        if missing := [file for file in (example.path, example.mask_file) if file and not is_file(file)]:
+            raise FormatError(f"{table}, line {line}: there is no file {missing[0]}.")
         if splits.setdefault(example["photo"], example["split"]) != example["split"]:
             raise FormatError(f"{table}, line {line}: {example['photo']} is in both train and test.")
         examples.append(example)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recipes.crops import STORED_FILL, STORED_SIZE, Crops
-from recipes.teacher import TOKENS, Teacher, opinion
+from recipes.teacher import TOKENS, Teacher, mirrored_prediction
 from tonguescope.imaging.arrays import Floats
 from tonguescope.imaging.geometry import resizing, scale, shift, warp
 from tonguescope.learning.crop_network import EMBEDDING, GRADE_WEIGHTS, CropNetwork, crop_losses
@@ -31,7 +31,7 @@ TO_TOKENS = resizing(TOKENS / CROP_SIZE, TOKENS / CROP_SIZE)
 
 def write_lessons(teacher: Teacher, crops: Crops, path: Path) -> None:
     """The teacher's scores and features for every real crop. A drawn one has exact labels, and gets zeros."""
-    count = len(crops.chances)
+    count = len(crops.probabilities)
     scores, features = (
         np.zeros((count, len(SCORES)), np.float32),
         np.zeros((count, TOKENS, TOKENS, COMPONENTS), np.float16),
@@ -40,7 +40,7 @@ def write_lessons(teacher: Teacher, crops: Crops, path: Path) -> None:
     seen = []
     for index in real:
         crop = warp(np.array(crops.columns["pixels"][index]), TO_CROP, (CROP_SIZE, CROP_SIZE))
-        scores[index], places = opinion(teacher, neutralize(crop))
+        scores[index], places = mirrored_prediction(teacher, neutralize(crop))
         seen.append(places.reshape(TOKENS**2, -1).astype(np.float16))
     basis = PCA(COMPONENTS, random_state=0).fit(np.vstack(seen[:: 1 + len(seen) // 200]).astype(np.float32))
     # Half way to whitening: the first components would otherwise be all that counts.
@@ -58,7 +58,7 @@ class Lessons:
             self.crops, self.scores, self.features = crops, saved["scores"], saved["features"]
 
     def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
-        index = rng.choice(len(self.scores), p=self.crops.chances)
+        index = rng.choice(len(self.scores), p=self.crops.probabilities)
         sample, matrix = self.crops.sample_of(index, rng)
         scores = self.scores[index]
         moved = TO_TOKENS @ matrix @ np.linalg.inv(TO_TOKENS @ TO_CROP)
@@ -90,10 +90,12 @@ def student_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tenso
     losses, scores, wanted = crop_losses(outputs[:-1], batch), outputs[1].sum((2, 3)), batch["taught_scores"]
     taught = wanted.any(1)
     for name in TAUGHT:
-        own = score_slice(name)
-        gap = functional.kl_div(scores[:, own].log_softmax(1), wanted[:, own].softmax(1), reduction="none").sum(1)
+        columns = score_slice(name)
+        gap = functional.kl_div(scores[:, columns].log_softmax(1), wanted[:, columns].softmax(1), reduction="none").sum(
+            1
+        )
         losses[f"taught {name}"] = 0.7 * GRADE_WEIGHTS[name] * (gap * taught).mean()
     # The skin is relit in training, so only the tongue's places are compared.
     inside = functional.adaptive_avg_pool2d(batch["maps"][:, :1], TOKENS).sqrt() * taught[:, None, None, None]
-    misfit = functional.smooth_l1_loss(outputs[-1], batch["taught_features"], reduction="none").mean(1, keepdim=True)
-    return losses | {"taught features": 5 * (misfit * inside).sum() / (inside.sum() + 1)}
+    errors = functional.smooth_l1_loss(outputs[-1], batch["taught_features"], reduction="none").mean(1, keepdim=True)
+    return losses | {"taught features": 5 * (errors * inside).sum() / (inside.sum() + 1)}

@@ -1,33 +1,28 @@
 """The data's grades, in the networks' terms."""
 
-from recipes.data import Example
+from recipes.data import RATED, Example
 from tonguescope.models.layout import CLASS_OF
 
 UNGRADED = {"gray_black", "black_yellow"}  # measured, not learned
-RENAMED = {
-    ("body_color", "light"): "pale",
-    ("body_color", "regular"): "light_red",
-    ("fissures", "light"): "mild",
-    ("tooth_marks", "light"): "mild",
-}
 
 
 def class_of(value: str) -> str:
     return CLASS_OF.get(value, value)
 
 
-def grade_in(example: Example, column: str, name: str) -> str:
-    value = example[column]
-    return "" if value in UNGRADED else class_of(RENAMED.get((name, value), value))
+def class_in(example: Example, column: str) -> str:
+    value = example.grade(column)
+    return "" if value in UNGRADED else class_of(value)
 
 
 def rated_grade(example: Example, name: str) -> str:
     """A person's grade, or empty."""
-    return grade_in(example, name, name)
+    return class_in(example, name)
 
 
 def model_grade(example: Example, name: str) -> str:
-    return grade_in(example, f"model_{name}", name)
+    """A model's grade, or empty. Greasiness keeps the data's own scale."""
+    return class_in(example, f"model_{name}") if name in RATED else example[f"model_{name}"]
 
 
 def grade_of(example: Example, name: str) -> str:

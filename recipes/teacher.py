@@ -50,12 +50,12 @@ def teacher_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tenso
 
 
 def rated_sample(crops: Crops, rng: np.random.Generator) -> dict[str, Floats]:
-    chances = crops.chances * (crops.columns["kind"] == "tonguexpert")
-    return crops.sample_of(rng.choice(len(chances), p=chances / chances.sum()), rng)[0]
+    probabilities = crops.probabilities * (crops.columns["kind"] == "tonguexpert")
+    return crops.sample_of(rng.choice(len(probabilities), p=probabilities / probabilities.sum()), rng)[0]
 
 
 @torch.inference_mode()
-def opinion(teacher: Teacher, neutral: Floats) -> tuple[Floats, Floats]:
+def mirrored_prediction(teacher: Teacher, neutral: Floats) -> tuple[Floats, Floats]:
     """The scores and features of a crop, averaged with its mirror image's."""
     with torch.autocast("cpu", torch.bfloat16):
         scores, places = teacher(torch.from_numpy(np.stack([neutral, neutral[:, ::-1]])))

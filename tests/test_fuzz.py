@@ -15,7 +15,8 @@ from shots import encoded
 
 from tonguescope import Analysis, Profile, TonguescopeError
 from tonguescope.datasets.sources import read_labels
-from tonguescope.learning.checks import check_labels, describe_labels
+from tonguescope.learning.checks import check_labels
+from tonguescope.learning.report import describe_labels
 from tonguescope.models.version1 import OwnCard
 
 STORED = Path(__file__).parent / "stored"
@@ -98,14 +99,14 @@ def read(folder, name, content):
     labels = read_labels([folder / name.partition("/")[0]], [], folder)
     check_labels(labels)
     assert "labelled photos" in describe_labels(labels)
-    for case in labels.cases:
-        assert all(np.isfinite(case.annotation.boxes(kind)).all() for kind in case.kinds)
+    for sample in labels.samples:
+        assert all(np.isfinite(sample.annotation.boxes(kind)).all() for kind in sample.kinds)
     return labels
 
 
 @pytest.mark.parametrize("name", [*FILES, *DOCUMENTS])
 def test_the_clean_files_read(name, folder):
-    assert len(read(folder, name, FILES.get(name) or json.dumps(DOCUMENTS[name]).encode()).cases) == 1
+    assert len(read(folder, name, FILES.get(name) or json.dumps(DOCUMENTS[name]).encode()).samples) == 1
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -8,7 +8,8 @@ from shots import encoded
 from tonguescope import TonguescopeError
 from tonguescope.datasets.sources import read_labels
 from tonguescope.datasets.splits import folds_of
-from tonguescope.learning.checks import check_labels, describe_labels
+from tonguescope.learning.checks import check_labels
+from tonguescope.learning.report import describe_labels
 
 CLEAN = "photo,patient,tooth_marks,body_color,stage\n0.png,7,mild,light_red,1\n1.png,7,,pale,2\n2.png,8,none,,\n"
 
@@ -30,7 +31,7 @@ def read(folder, text, findings=()):
 
 
 def contents(labels):
-    return [(case.photo.name, case.patient, *map(case.grade, labels.values)) for case in labels.cases]
+    return [(sample.path.name, sample.patient, *map(sample.grade, labels.values)) for sample in labels.samples]
 
 
 EXPECTED = [("0.png", "7", "mild", "light_red", "1"), ("1.png", "7", "", "pale", "2"), ("2.png", "8", "none", "", "")]
@@ -86,7 +87,7 @@ def test_a_dash_among_plus_signs_is_a_grade(folder):
 )
 def test_raters_vote_and_their_agreement_is_given(text, folder):
     labels = read(folder, text)
-    assert [case.grade("fissures") for case in labels.cases] == ["mild", ""]
+    assert [sample.grade("fissures") for sample in labels.samples] == ["mild", ""]
     assert "| fissures | 2 | 0.167 (" in describe_labels(labels)
 
 
@@ -111,7 +112,7 @@ def test_faults_are_named_before_any_training(text, reason, folder):
 
 def test_a_placeholder_is_no_patient(folder):
     labels = read(folder, "photo,patient,fissures\n0,N/A,mild\n1,N/A,mild\n2,-,mild\n3,-,none")
-    assert len({case.group for case in labels.cases}) == 4
+    assert len({sample.group for sample in labels.samples}) == 4
 
 
 def test_a_labelling_tools_split_folders_are_kept(folder):
@@ -122,11 +123,11 @@ def test_a_labelling_tools_split_folders_are_kept(folder):
         (folder / f"{number}.png").rename(root / split / "images" / "a.png")
         (root / split / "labels" / "a.txt").write_text("0 .5 .5 .2 .2")
     (root / "data.yaml").write_text("names: [fissure]")
-    assert [case.split for case in read_labels([root], []).cases] == ["test", "train", "validation"]
+    assert [sample.split for sample in read_labels([root], []).samples] == ["test", "train", "validation"]
 
 
 def test_folds_keep_a_patient_together_and_share_out_a_rare_value(folder):
     rows = [f"{n},{n // 2},{'severe' if n < 10 else 'none'}" for n in range(40)]
-    folds = folds_of(read(folder, "\n".join(["photo,patient,fissures", *rows])).cases, 5)
-    assert sum(len({case.patient for case in fold}) for fold in folds) == 20
-    assert [(len(fold), sum(case.grade("fissures") == "severe" for case in fold)) for fold in folds] == [(8, 2)] * 5
+    folds = folds_of(read(folder, "\n".join(["photo,patient,fissures", *rows])).samples, 5)
+    assert sum(len({sample.patient for sample in fold}) for fold in folds) == 20
+    assert [(len(fold), sum(sample.grade("fissures") == "severe" for sample in fold)) for fold in folds] == [(8, 2)] * 5

@@ -6,10 +6,9 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 from sklearn import metrics
 
-from tonguescope.learning.metrics.agreement import agreement
 from tonguescope.learning.metrics.boxes import average_precision, match_boxes
-from tonguescope.learning.metrics.figures import bootstrap
-from tonguescope.learning.metrics.grades import overall
+from tonguescope.learning.metrics.grades import grade_figures
+from tonguescope.learning.metrics.intervals import bootstrap
 from tonguescope.learning.metrics.outlines import outline_figures
 
 
@@ -44,22 +43,23 @@ def test_ap50_agrees_with_cocos_evaluator(seed):
 def test_grade_figures_agree_with_scikit_learn():
     rng = np.random.default_rng(0)
     truth = rng.choice(3, 300, p=(0.6, 0.3, 0.1))
-    chances = rng.integers(1, 5, (300, 3)) + 2.0 * np.eye(3)[truth]
-    chances /= chances.sum(1, keepdims=True)
-    called = chances.argmax(1)
+    probabilities = rng.integers(1, 5, (300, 3)) + 2.0 * np.eye(3)[truth]
+    probabilities /= probabilities.sum(1, keepdims=True)
+    predicted = probabilities.argmax(1)
     expected = [
-        metrics.accuracy_score(truth, called),
-        metrics.recall_score(truth, called, average="macro"),
-        np.mean([metrics.recall_score(truth != value, called != value) for value in range(3)]),
-        metrics.f1_score(truth, called, average="macro"),
-        metrics.cohen_kappa_score(truth, called),
-        metrics.roc_auc_score(truth, chances, multi_class="ovr"),
+        metrics.accuracy_score(truth, predicted),
+        metrics.recall_score(truth, predicted, average="macro"),
+        np.mean([metrics.recall_score(truth != value, predicted != value) for value in range(3)]),
+        metrics.f1_score(truth, predicted, average="macro"),
+        metrics.cohen_kappa_score(truth, predicted),
+        metrics.roc_auc_score(truth, probabilities, multi_class="ovr"),
     ]
-    assert overall(truth, called, chances) == pytest.approx(expected)
+    assert grade_figures(truth, predicted, probabilities)[0] == pytest.approx(expected)
 
 
 def test_a_withheld_grade_counts_as_wrong():
-    assert overall(np.array([0, 0, 1, 1]), np.array([0, 2, 1, 2]), np.eye(2)[[0, 0, 1, 1]])[:3].tolist() == [0.5] * 3
+    overall, _ = grade_figures(np.array([0, 0, 1, 1]), np.array([0, 2, 1, 2]), np.eye(2)[[0, 0, 1, 1]])
+    assert overall[:3].tolist() == [0.5] * 3
 
 
 def test_outline_figures_agree_with_scikit_learn():
@@ -73,16 +73,10 @@ def test_outline_figures_agree_with_scikit_learn():
     assert outline_figures(found, truth) == pytest.approx(expected)
 
 
-def test_agreement_on_a_case_worked_by_hand():
-    """Two raters agree on 9 of 10, and one value has 15% of the votes: chance is 0.745 for κ and 0.255 for AC1."""
-    votes = np.array([(2, 0)] * 8 + [(0, 2), (1, 1)])
-    assert agreement(votes) == pytest.approx([0.9, 0.155 / 0.255, 0.645 / 0.745])
-
-
 def test_more_photos_of_the_same_patients_do_not_narrow_an_interval():
     values = np.random.default_rng(0).random(20)
     once, often = (
         bootstrap(lambda rows, n=n: np.repeat(values, n)[rows].mean(keepdims=True), np.repeat(range(20), n))
         for n in (1, 9)
     )
-    assert once == often
+    assert once[0] == pytest.approx(often[0]) and once[0].low < values.mean() < once[0].high

@@ -5,13 +5,14 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from recipes import crops
+from recipes.cache import cache_folder
 from recipes.data import read_examples
 from recipes.face_network import FaceNetwork
 from recipes.frame_network import FrameNetwork, frame_losses
 from recipes.scenes import Scenes
 from tonguescope.learning import loop
 from tonguescope.learning.crop_network import CropNetwork, crop_losses
-from tonguescope.learning.custom.network import OwnNetwork
+from tonguescope.learning.custom.network import CustomNetwork
 from tonguescope.learning.export import export, load_exported
 from tonguescope.models.heads import SoftmaxHead
 from tonguescope.models.layout import FACE_SIZE
@@ -90,10 +91,23 @@ def test_training_starts_from_exactly_the_shipped_weights(pixels):
 
 @pytest.mark.parametrize("backbone", ["resnet18", "convnext_atto", "test_vit"])
 def test_any_backbone_can_be_exported_and_run(backbone, tmp_path):
-    network = OwnNetwork(
+    network = CustomNetwork(
         Manifest({"stage": SoftmaxHead(("1", "2"), 0)}, {"ulcer": Detector(0)}), backbone, pretrained=False
     )
     inputs = {"image": np.zeros((1, 320, 320, 3), np.uint8), "color": np.zeros((1, 3), np.float32)}
     export(network, inputs, network.outputs, tmp_path / "own.onnx")
     shapes = [output.shape[1:] for output in onnxruntime.InferenceSession(tmp_path / "own.onnx").run(None, inputs)]
     assert shapes == [(1, 160, 160), (2,), (1, 80, 80), (4, 80, 80)]
+
+
+def test_a_rebuilds_cache_is_named_for_its_photos_labels_and_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("TONGUESCOPE_CACHE", str(tmp_path / "cache"))
+    (folder := tmp_path / "data" / "set").mkdir(parents=True)
+
+    def cached(photo=b"a", grade="mild", seed=0):
+        (folder / "a.jpg").write_bytes(photo)
+        (folder / "labels.csv").write_text(f"image,split,fissures\na.jpg,test,{grade}")
+        return cache_folder(read_examples(folder.parent, "test"), seed)
+
+    folders = {cached(), cached(), cached(photo=b"b"), cached(grade="none"), cached(seed=1)}
+    assert len(folders) == 4 and folders == set((tmp_path / "cache").iterdir())

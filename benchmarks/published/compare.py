@@ -20,7 +20,7 @@ from tasks import TRAINED, Trained, labelled
 import tonguescope
 from benchmarks.accuracy import five_classes
 from benchmarks.accuracy.study import Study
-from tonguescope.learning.metrics.figures import mean, mean_of_means, rank_correlation, rate, table
+from benchmarks.figures import mean, mean_of_means, rank_correlation, rate, table
 from tonguescope.learning.metrics.outlines import outline_figures
 
 OURS = "tonguescope"

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tonguescope import Profile, TonguescopeError
+from tonguescope import Analyzer, Profile, TonguescopeError
 from tonguescope.cli.options import DeviceProfile, Encoding, Models, PhotoFolder, needing
-from tonguescope.cli.terminal import show_markdown
+from tonguescope.cli.terminal import command_language, show_markdown
 from tonguescope.datasets.text import UTF8
+from tonguescope.language.learning import SENTENCES
+from tonguescope.stored import write_whole
 
 if TYPE_CHECKING:
-    from tonguescope.datasets.cases import Labels
+    from tonguescope.datasets.samples import Labels
 
 Sources = Annotated[
     list[Path],
@@ -41,11 +43,12 @@ def checked_labels(
     sources: list[Path], findings: list[str] | None, photos: Path | None, encoding: str, profile: Path | None
 ) -> "Labels":
     from tonguescope.datasets.sources import read_labels
-    from tonguescope.learning.checks import check_labels, describe_labels
+    from tonguescope.learning.checks import check_labels
+    from tonguescope.learning.report import describe_labels
 
     labels = read_labels(sources, findings or [], photos, encoding, Profile.load(profile) if profile else None)
     check_labels(labels)
-    show_markdown(describe_labels(labels))
+    show_markdown(describe_labels(labels, command_language()))
     return labels
 
 
@@ -67,14 +70,18 @@ def train(
     show_progress()
     with needing("train"):
         labels = checked_labels(sources, finding, photos, encoding, profile)
-        from tonguescope.learning.custom.recipe import Method, plan, train_own
+        from tonguescope.learning.custom.recipe import Method, plan, train_custom
+        from tonguescope.learning.report import describe_training
 
-        cases, method = [case for case in labels.cases if case.split != "test"], Method(quick, backbone, effort, seed)
+        samples = [sample for sample in labels.samples if sample.split != "test"]
+        method = Method(quick, backbone, effort, seed)
         if out:
-            show_markdown(train_own(labels, cases, method, out))
+            report = describe_training(train_custom(labels, samples, method, out), labels, command_language())
+            write_whole(out / "validation.md", report.encode())
+            show_markdown(report)
         else:
-            plan(labels, cases, method)
-            print("The labels are sound. To train on them, name a model folder with --out.")
+            plan(labels, samples, method)
+            show_markdown(SENTENCES["sound"][command_language()])
 
 
 def evaluate(
@@ -101,8 +108,14 @@ def evaluate(
     show_progress()
     with needing("train"):
         from tonguescope.learning.custom.recipe import Method
-        from tonguescope.learning.evaluation import evaluate_own
+        from tonguescope.learning.evaluation import cross_validate, evaluate_model
+        from tonguescope.learning.report import describe_evaluation
 
-        labels = checked_labels(sources, finding, photos, encoding, profile)
-        for text in evaluate_own(labels, models, folds, Method(quick, backbone, effort, seed), plots):
-            show_markdown(text)
+        labels, analyzer = checked_labels(sources, finding, photos, encoding, profile), Analyzer(models)
+        method = Method(quick, backbone, effort, seed)
+        evaluation = cross_validate(labels, folds, method) if folds else evaluate_model(labels, analyzer)
+        show_markdown(describe_evaluation(evaluation, labels, command_language()))
+        if plots:
+            from tonguescope.learning.plots import plot_all
+
+            plot_all(labels, evaluation.predictions, analyzer, plots)

@@ -1,62 +1,31 @@
-"""From tables of grades, folders of masks and labelling tools' files to cases."""
+"""Joining tables of grades, folders of masks and labelling tools' files into one data set."""
 
-import re
-import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tonguescope.calibration.profile import Profile
-from tonguescope.datasets.cases import Case, Labels, coarser_values
 from tonguescope.datasets.exchange import read_annotations
 from tonguescope.datasets.files import files_under, find_file, is_file
+from tonguescope.datasets.grade_tables import BOOKKEEPING, DASH, heading_of, sample_in_row
+from tonguescope.datasets.samples import Labels, Sample
 from tonguescope.datasets.tables import TABLE_SUFFIXES, read_table
-from tonguescope.datasets.terms import finding_named, value_named
-from tonguescope.datasets.text import UTF8, tidy_name
-from tonguescope.errors import FormatError, LabelError, TonguescopeError
+from tonguescope.datasets.terms import coarser_values, finding_named, split_named
+from tonguescope.datasets.text import UTF8, place, raise_faults
+from tonguescope.errors import FormatError, TonguescopeError
+from tonguescope.language import Text
 from tonguescope.language.columns import COLUMN_OF
 from tonguescope.signs import FINDINGS
 
-BOOKKEEPING = {"photo", "patient", "rater", "device", "split", "mask", "profile"}
-SPLITS = {
-    "train": "train training 训练 训练集",
-    "validation": "validation val valid 验证 验证集",
-    "test": "test testing 测试 测试集",
-}
-SPLIT_OF = {"": ""} | {spelling: split for split, spellings in SPLITS.items() for spelling in spellings.split()}
-NOT_LABELLED = {"", "_", "/", "?", "na", "n/a", "nan", "null"}
-SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
-# Spellings of one value, in a finding that we do not have.
-SAME_VALUE = {"y": "yes", "true": "yes", "是": "yes", "n": "no", "false": "no", "否": "no"}
-DASHES = str.maketrans("—–−", "---")
 MODEL_PREFIX = "model_"
 
 
-def heading_of(column: str) -> tuple[str, str]:
-    """The finding and the rater that a heading such as `fissures (Li)` names."""
-    named = re.fullmatch(r"(.+?)_?\((.+)\)", column)
-    return (finding_named(named[1]), named[2]) if named else (finding_named(column), "")
-
-
-def own_value(cell: str) -> str:
-    """A grade of 1 is also saved as 1.0, and a sign is part of its value."""
-    cell = unicodedata.normalize("NFKC", cell).strip().translate(DASHES)
-    if re.fullmatch(r"[+±/ -]+", cell):
-        return cell.replace(" ", "")
-    if re.fullmatch(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d{1,2})?", cell):
-        return f"{float(cell.replace(',', '.')):g}"
-    return SAME_VALUE.get(tidy_name(cell), tidy_name(cell).replace("|", "/"))
-
-
-def name_in(cell: str) -> str:
-    """Empty for a placeholder, which would otherwise make one patient of many."""
-    return "" if own_value(cell) in (*NOT_LABELLED, *SPREADSHEET_ERRORS, "-") else tidy_name(cell)
-
-
 def split_by_folder(photo: Path, root: Path) -> str:
-    """Roboflow and Ultralytics keep each split in a folder of its name."""
+    """The split that a folder between `root` and the photo names, as Roboflow and Ultralytics keep them."""
     is_within = is_file(photo) and photo.resolve().parent.is_relative_to(root)
     inner = photo.resolve().parent.relative_to(root).parts if is_within else ()
-    return next(filter(None, (SPLIT_OF.get(tidy_name(part)) for part in inner)), "")
+    return next(filter(None, map(split_named, inner)), "")
 
 
 @dataclass
@@ -64,74 +33,38 @@ class Reader:
     wanted: list[str]
     photos: Path | None
     encoding: str
-    cases: dict[Path, Case] = field(default_factory=dict)
+    samples: dict[Path, Sample] = field(default_factory=dict)
     columns: dict[str, None] = field(default_factory=dict)
-    faults: list[str] = field(default_factory=list)
+    faults: list[Text] = field(default_factory=list)
 
-    def case(self, photo: Path, where: str) -> Case:
-        key = photo.resolve() if is_file(photo) else photo
-        return self.cases.setdefault(key, Case(photo, where))
+    @contextmanager
+    def noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except FormatError as error:
+            self.faults.append(error.text)
 
-    def settle(self, case: Case, where: str, **facts: object) -> None:
-        """Rows and files may each tell part of what is known of a photo, but must not disagree."""
-        for name, value in facts.items():
-            if value and getattr(case, name) and getattr(case, name) != value:
-                self.faults.append(f"{where}: {case.photo.name} already has another {name}, from {case.where}.")
-            elif value:
-                setattr(case, name, value)
+    def add(self, sample: Sample) -> None:
+        key = sample.path.resolve() if is_file(sample.path) else sample.path
+        if self.samples.setdefault(key, sample) is not sample:
+            with self.noting_faults():
+                self.samples[key].merge(sample)
 
     def read_rows(self, table: Path) -> None:
         folders = [folder for folder in (self.photos, table.parent) if folder]
         for line, cells in read_table(table, self.encoding):
-            where = f"{table}, line {line}"
-            if not cells["photo"] or tidy_name(cells.get("split", "")) not in SPLIT_OF:
-                self.faults.append(f"{where}: a row needs a photo, and its split is train, validation or test.")
-                continue
-            # Data sets call a person's photos a group, and trials call their arms so.
             if "patient" not in cells and "group" in cells and "group" not in self.wanted:
                 cells["patient"] = cells.pop("group")
-            case = self.case(find_file(cells["photo"], *folders), where)
-            self.settle(
-                case,
-                where,
-                patient=name_in(cells.get("patient", "")),
-                device=name_in(cells.get("device", "")),
-                split=SPLIT_OF[tidy_name(cells.get("split", ""))],
-                mask=cells.get("mask") and find_file(cells["mask"], *folders),
-                profile=cells.get("profile") and Profile.load(find_file(cells["profile"], *folders)),
-            )
-            for column in (column for column in cells if column not in BOOKKEEPING):
-                finding, rater = heading_of(column)
-                self.columns[finding] = None
-                if finding in (self.wanted or FINDINGS):
-                    self.vote(
-                        case, finding, rater or tidy_name(cells.get("rater", "")) or str(table), cells[column], where
-                    )
-
-    def vote(self, case: Case, finding: str, rater: str, cell: str, where: str) -> None:
-        # A dash beside plus signs is a grade, and beside words it is a gap. `settled_values` tells which.
-        value: str | None = own_value(cell)
-        if value in (*NOT_LABELLED, *SPREADSHEET_ERRORS) or (value == "-" and finding in FINDINGS):
-            return
-        if finding in FINDINGS:
-            value = value_named(finding, cell)
-        if value is None:
-            self.faults.append(
-                f"{where}: {finding} is {cell!r}; it can be "
-                f"{', '.join(f'{key} {text.zh}' for key, text in FINDINGS[finding].values.items())}. "
-                "For a scale of your own, give the column another name."
-            )
-        elif case.votes.setdefault(finding, {}).setdefault(rater, value) != value:
-            self.faults.append(
-                f"{where}: {case.photo.name} has a second {finding}. Say whose each is, in a rater column."
-            )
+            self.columns |= {heading_of(column)[0]: None for column in cells if column not in BOOKKEEPING}
+            with self.noting_faults():
+                self.add(sample_in_row(table, line, cells, folders, self.wanted or FINDINGS))
 
     def read_masks(self, folder: Path) -> None:
-        """Each mask has its photo's name, in `images` beside this folder."""
+        """Read masks that have their photos' names, which are in `images` beside this folder."""
         for mask in files_under(folder):
             inner = mask.relative_to(folder).with_suffix("").as_posix()
             photo = find_file(inner, self.photos or folder.absolute().parent / "images")
-            self.settle(self.case(photo, str(mask)), str(mask), mask=mask)
+            self.add(Sample(photo, place(mask), mask_file=mask))
 
     def read(self, source: Path, alone: bool) -> None:
         if not source.exists():
@@ -146,31 +79,22 @@ class Reader:
             # A folder's own name says nothing when it is all there is.
             root = source.resolve() if source.is_dir() else source.resolve().parent
             root = root if alone and source.is_dir() else root.parent
-            annotations = read_annotations(source, self.photos, self.encoding)
-            for annotation in annotations:
-                case = self.case(annotation.photo, str(source))
-                self.settle(case, str(source), annotation=annotation, split=split_by_folder(annotation.photo, root))
+            for annotation in read_annotations(source, self.photos, self.encoding):
+                split = split_by_folder(annotation.photo, root)
+                self.add(Sample(annotation.photo, place(source), split=split, annotation=annotation))
 
 
-def settled_values(cases: list[Case], finding: str) -> tuple[str, ...]:
-    """The finding's values, in order, once the votes that depend on one another's spelling are made alike."""
-    used = {value for case in cases for value in case.votes.get(finding, {}).values()}
+def harmonize(samples: list[Sample], finding: str) -> tuple[str, ...]:
+    """Rewrite the votes whose meaning depends on the others', and give the finding's values in order."""
+    used = {value for sample in samples for value in sample.votes.get(finding, {}).values()}
     changes = coarser_values(finding, used)
-    changes |= {} if any("+" in value for value in used) else {"-": ""}
-    for case in cases:
-        votes = {rater: changes.get(value, value) for rater, value in case.votes.pop(finding, {}).items()}
-        case.votes[finding] = {rater: value for rater, value in votes.items() if value}
+    changes |= {} if any("+" in value for value in used) else {DASH: ""}
+    for sample in samples:
+        votes = {rater: changes.get(value, value) for rater, value in sample.votes.pop(finding, {}).items()}
+        sample.votes[finding] = {rater: value for rater, value in votes.items() if value}
     used = {changes.get(value, value) for value in used} - {""}
-    return tuple(
-        value
-        for value in ([*FINDINGS[finding].values, "dark"] if finding in FINDINGS else sorted(used))
-        if value in used
-    )
-
-
-def refuse(faults: list[str], most: int = 10) -> None:
-    if faults:
-        raise LabelError([*faults[:most], f"And {len(faults) - most} more."] if len(faults) > most else faults)
+    ordered = [*FINDINGS[finding].values, "dark"] if finding in FINDINGS else sorted(used)
+    return tuple(value for value in ordered if value in used)
 
 
 def read_labels(
@@ -180,22 +104,22 @@ def read_labels(
     encoding: str = UTF8,
     profile: Profile | None = None,
 ) -> Labels:
-    """`findings` names the columns to take. Without it, those that are findings of ours are taken."""
+    """Read and join the sources. `findings` names the columns to take; without it, our findings are taken."""
     reader = Reader([finding_named(name) for name in findings], photos, encoding)
     for source in sources:
         reader.read(source, len(sources) == 1)
-    refuse(reader.faults)
-    if not reader.cases:
+    raise_faults(reader.faults)
+    if not reader.samples:
         raise FormatError(f"{sources[0]} lists no photos.")
     for name in reader.wanted:
         if COLUMN_OF.get(name, name) in BOOKKEEPING or heading_of(name)[1]:
             raise FormatError(f"A column called {name} says whose photo or grade it is. Give it another name.")
         if name not in reader.columns:
             raise FormatError(f"No table has a column called {name}. There are: {', '.join(reader.columns) or 'none'}.")
-    cases = [replace(case, profile=case.profile or profile) for case in reader.cases.values()]
+    samples = [replace(sample, profile=sample.profile or profile) for sample in reader.samples.values()]
     taken = [name for name in reader.columns if name in (reader.wanted or FINDINGS)]
-    values = {name: found for name in taken if (found := settled_values(cases, name)) or reader.wanted}
-    labelled = [case for case in cases if case.mask or case.annotation or any(case.votes.values())]
+    values = {name: found for name in taken if (found := harmonize(samples, name)) or reader.wanted}
+    labelled = [sample for sample in samples if sample.mask_file or sample.annotation or any(sample.votes.values())]
     unused = tuple(name for name in reader.columns if name not in taken)
     if not labelled:
         hint = f" To take a finding that we do not have, name its column with --finding: {', '.join(unused)}."

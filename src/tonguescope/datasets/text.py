@@ -1,4 +1,4 @@
-"""Text as people type it and save it."""
+"""Text as people type it and save it, and messages that say where in it a fault is."""
 
 import re
 import unicodedata
@@ -6,9 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tonguescope.errors import FormatError
+from tonguescope.errors import FormatError, LabelError, system_reason
+from tonguescope.language import Text
 
 UTF8 = "utf-8-sig"
+MOST_FAULTS = 10  # listed at once
+CANNOT_READ = Text("Cannot read {path}: {reason}.", "无法读取 {path}：{reason}。")
+WRONG_ENCODING = Text(
+    "Cannot read {path} as {encoding}. Name its encoding with --encoding, such as gbk or utf-16.",
+    "无法按 {encoding} 读取 {path}。请用 --encoding 指明编码，如 gbk 或 utf-16。",
+)
 
 
 def tidy_name(cell: str) -> str:
@@ -19,14 +26,28 @@ def tidy_name(cell: str) -> str:
 
 @contextmanager
 def reading(path: Path, encoding: str) -> Iterator[None]:
-    """Says what went wrong with a text file."""
+    """Turn a failure to open or decode a text file into a FormatError."""
     try:
         yield
     except (UnicodeError, LookupError) as error:
         if isinstance(error, KeyError | IndexError):
             raise
-        raise FormatError(
-            f"Cannot read {path} as {encoding}. Name its encoding with --encoding, such as gbk or utf-16."
-        ) from error
+        raise FormatError(WRONG_ENCODING.format(path=path, encoding=encoding), "wrong_encoding") from error
     except OSError as error:
-        raise FormatError(f"Cannot read {path}: {error.strerror}.") from error
+        raise FormatError(CANNOT_READ.format(path=path, reason=system_reason(error))) from error
+
+
+def place(path: Path, line: int = 0) -> Text:
+    """Name a file, or a line of it."""
+    return Text(f"{path}, line {line}", f"{path} 第 {line} 行") if line else Text(str(path), str(path))
+
+
+def fault_at(where: Text, fault: Text) -> Text:
+    return Text(": ", "：").join([where, fault])
+
+
+def raise_faults(faults: list[Text]) -> None:
+    """Raise one LabelError with the first few faults, if there are any."""
+    if faults:
+        more = len(faults) - MOST_FAULTS
+        raise LabelError(faults[:MOST_FAULTS] + [Text(f"And {more} more.", f"另有 {more} 处。")] * (more > 0))

@@ -1,4 +1,4 @@
-"""Other lamps and other cameras."""
+"""Photometric augmentation: other lamps and other cameras."""
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
 
 
 def random_light(rng: np.random.Generator) -> Floats:
-    """The gains that define "relit": −1.7 to +0.3 stops, and each channel within ±0.2 stops."""
+    """Draw the gains that define "relit": −1.7 to +0.3 stops, and each channel within ±0.2 stops."""
     return np.asarray(2 ** (rng.uniform(-1.7, 0.3) + rng.uniform(-0.2, 0.2, 3)))
 
 
@@ -38,7 +38,7 @@ def uneven_light(pixels: Pixels, rng: np.random.Generator, spread: float) -> Pix
 
 
 def harsh_print(pixels: Pixels, rng: np.random.Generator) -> Pixels:
-    """A picture from a book or a web page: hard contrast, loud colour, few levels and haloed edges."""
+    """Imitate a picture from a book or a web page: hard contrast, loud colour, few levels and haloed edges."""
     levels = np.linspace(-1, 1, 256) + rng.uniform(-0.2, 0.3)
     hardness, step = rng.uniform(0.8, 2.4), rng.integers(1, 24)
     curve = (127.5 + 127.5 * np.tanh(hardness * levels) / np.tanh(hardness)).clip(0, 255) // step * step
@@ -49,7 +49,7 @@ def harsh_print(pixels: Pixels, rng: np.random.Generator) -> Pixels:
 
 
 def other_camera(pixels: Pixels, rng: np.random.Generator, strength: float) -> Pixels:
-    """Relit, with another tone curve, saturation, sharpness and noise. `strength` 1 is a careless phone."""
+    """Relight, with another tone curve, saturation, sharpness and noise. `strength` 1 is a careless phone."""
     if rng.random() < 0.6:
         pixels = tone(saturate(pixels, np.exp(rng.normal(0, 0.25 * strength))), np.exp(rng.normal(0, 0.2 * strength)))
     if rng.random() < 0.3:

@@ -1,103 +1,65 @@
 """Checking labels against their photos and against one another, before any time is spent on them."""
 
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
-from tonguescope.datasets.cases import Case, Labels
 from tonguescope.datasets.files import sha256_of
-from tonguescope.datasets.sources import refuse
+from tonguescope.datasets.samples import Labels, Sample
+from tonguescope.datasets.text import fault_at, raise_faults
 from tonguescope.errors import TonguescopeError
 from tonguescope.imaging import read_photo
 from tonguescope.imaging.arrays import Pixels
 from tonguescope.imaging.fingerprint import MOST_MEAN_GAP, fingerprint, same_photo
-from tonguescope.learning.metrics import agreement
-from tonguescope.learning.metrics.figures import bootstrap, table
+from tonguescope.language import Text
 
 READERS = 4  # threads; each holds a decoded photo
+ACROSS_SPLITS = Text(
+    "{one.path.name} is in {one.split} and {other.path.name} is in {other.split}, but they are {link}.",
+    "{one.path.name} 在 {one.split} 中，{other.path.name} 在 {other.split} 中，但两者{link}。",
+)
+ONE_PATIENT, ONE_PHOTO = Text("of one patient", "属于同一患者"), Text("copies of one photo", "是同一张照片的副本")
 
 
-def inspect(case: Case) -> Pixels | str:
-    """The photo's fingerprint, or what is wrong with it or its labels."""
+def inspect(sample: Sample) -> Pixels | Text:
+    """Fill in a sample's size and hash. Give its photo's fingerprint, or what is wrong with it or its labels."""
     try:
-        photo = read_photo(case.photo)
-        case.size, case.sha256 = photo.size, sha256_of(case.photo)[:16]
-        case.annotation = case.annotation and case.annotation.on(photo.size)
-        if case.has_outline:
-            case.tongue()
+        photo = read_photo(sample.path)
+        sample.size, sample.sha256 = photo.size, sha256_of(sample.path)[:16]
+        sample.annotation = sample.annotation and sample.annotation.on(photo.size)
+        if sample.has_outline:
+            sample.mask()
     except TonguescopeError as error:
-        return f"{case.where}: {error}"
+        return fault_at(sample.where, error.text)
     return fingerprint(photo)
 
 
-def group_cases(cases: list[Case], prints: Pixels) -> None:
-    """Joins the photos of one patient and the copies of one photo."""
-    parents = list(range(len(cases)))
-
-    def root(index: int) -> int:
-        while parents[index] != index:
-            parents[index] = index = parents[parents[index]]
-        return index
-
-    levels = prints.mean((1, 2, 3))
+def assign_groups(samples: list[Sample], fingerprints: Pixels) -> None:
+    """Give one group to the photos of one patient and the copies of one photo."""
+    linked, levels = DisjointSet(range(len(samples))), fingerprints.mean((1, 2, 3))
     firsts: dict[str, int] = {}
-    for index, case in enumerate(cases):
+    for index, sample in enumerate(samples):
         near = np.flatnonzero(abs(levels[:index] - levels[index]) < MOST_MEAN_GAP)
-        kin = near[same_photo(prints[index], prints[near])].tolist()
-        for other in kin + ([firsts.setdefault(case.patient, index)] if case.patient else []):
-            parents[root(index)] = root(other)
-    for index, case in enumerate(cases):
-        case.group = root(index)
+        copies = near[same_photo(fingerprints[index], fingerprints[near])].tolist()
+        for other in copies + ([firsts.setdefault(sample.patient, index)] if sample.patient else []):
+            linked.merge(other, index)
+    for index, sample in enumerate(samples):
+        sample.group = linked[index]
 
 
 def check_labels(labels: Labels) -> None:
-    """Fills in what each case's photo tells, or raises with the faults."""
+    """Read every photo, group the samples and give each group one split. Raise with any faults."""
     with ThreadPoolExecutor(READERS) as pool:
-        inspected = list(pool.map(inspect, labels.cases))
-    refuse([fault for fault in inspected if isinstance(fault, str)])
-    group_cases(labels.cases, np.array(inspected))
-    firsts: dict[int, Case] = {}
-    refuse(
-        [
-            f"{case.where}: {case.photo.name} is in {case.split} and {first.photo.name} is in {first.split}, but they "
-            + ("are of one patient." if case.patient and case.patient == first.patient else "are copies of one photo.")
-            for case in labels.cases
-            if case.split and (first := firsts.setdefault(case.group, case)).split != case.split
-        ]
-    )
-    for case in labels.cases:
-        case.split = firsts[case.group].split if case.group in firsts else ""
-
-
-def describe_labels(labels: Labels) -> str:
-    """In Markdown: what there is, and how well the raters agree."""
-    cases = labels.cases
-    rows: list[tuple[str, int, str]] = [
-        ("outline", count, "") for count in [sum(c.has_outline for c in cases)] if count
-    ]
-    agreements = []
-    for finding, values in labels.values.items():
-        counts = Counter(case.grade(finding) for case in cases if case.votes[finding])
-        shown = [f"{value or 'raters tie'} {counts[value]}" for value in (*values, "") if counts[value]]
-        rows.append((finding, counts.total(), ", ".join(shown)))
-        if len(values) > 1 and (shared := [case for case in cases if len(case.votes[finding]) > 1]):
-            agreements.append((finding, len(shared), *rater_agreement(shared, finding, values)))
-    for kind in labels.kinds:
-        boxes = [len(case.annotation.boxes(kind)) for case in cases if case.annotation and kind in case.kinds]
-        rows.append((f"{kind} boxes", len(boxes), f"{sum(boxes)} drawn"))
-    groups = len({case.group for case in cases})
-    people = (
-        "patients" if any(case.patient for case in cases) else "different photos, each taken for a patient of its own"
-    )
-    parts = [f"{len(cases)} labelled photos, of {groups} {people}.\n", table(("label", "photos", ""), rows)]
-    if agreements:
-        parts.append(table(("finding", "photos with several raters", *agreement.MEASURES), agreements))
-    if labels.unused:
-        parts.append(f"Columns left out, unless --finding names them: {', '.join(labels.unused)}.\n")
-    return "\n".join(parts)
-
-
-def rater_agreement(cases: list[Case], finding: str, values: tuple[str, ...]) -> list[str]:
-    votes = np.array([case.tally(finding, values) for case in cases])
-    return bootstrap(lambda rows: agreement.agreement(votes[rows]), [case.group for case in cases])
+        inspected = list(pool.map(inspect, labels.samples))
+    raise_faults([fault for fault in inspected if isinstance(fault, Text)])
+    assign_groups(labels.samples, np.array(inspected))
+    firsts: dict[int, Sample] = {}
+    faults = []
+    for sample in labels.samples:
+        if sample.split and (first := firsts.setdefault(sample.group, sample)).split != sample.split:
+            link = ONE_PATIENT if sample.patient and sample.patient == first.patient else ONE_PHOTO
+            faults.append(fault_at(sample.where, ACROSS_SPLITS.format(one=sample, other=first, link=link)))
+    raise_faults(faults)
+    for sample in labels.samples:
+        sample.split = firsts[sample.group].split if sample.group in firsts else ""

@@ -1,97 +1,101 @@
-"""Tables of how well answers agree with the labels, in Markdown."""
+"""How well predictions agree with the labels, as numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from tonguescope.datasets.cases import Labels
 from tonguescope.imaging.arrays import Floats
-from tonguescope.learning.answers import Answer, Graded, graded
 from tonguescope.learning.metrics import grades, outlines
 from tonguescope.learning.metrics.boxes import average_precision
-from tonguescope.learning.metrics.figures import bootstrap, rate, table
-from tonguescope.signs import FINDINGS, MARKS
+from tonguescope.learning.metrics.intervals import bootstrap
+from tonguescope.learning.predictions import GradeOutcomes, Prediction, grade_outcomes
+from tonguescope.statistics.effects import wilson
+from tonguescope.statistics.estimate import Estimate
 
-SHIPPED_ROW = "shipped"  # a part that has no answer for a finding or mark of the user's own
-Parts = dict[str, list[Answer]]  # the answers behind each row, such as all, a device's or a fold's
-
-
-def groups_of(answers: list[Answer]) -> list[int]:
-    return [answer.case.group for answer in answers]
+Figures = dict[str, Estimate]  # by the measure's name
 
 
-def outline_table(parts: Parts) -> str:
-    figures = {
-        id(a): a.outline() for a in {id(a): a for part in parts.values() for a in part}.values() if a.case.has_outline
-    }
+@dataclass(frozen=True)
+class OutlineScore:
+    photos: int
+    figures: Figures
 
-    def row(answers: list[Answer]) -> list[str]:
-        each = np.array([figures[id(answer)] for answer in answers])
-        return bootstrap(lambda rows: each[rows].mean(0), groups_of(answers))
 
-    outlined = {name: [answer for answer in part if answer.case.has_outline] for name, part in parts.items()}
-    return table(
-        ("", "photos", *outlines.MEASURES), [(name, len(part), *row(part)) for name, part in outlined.items() if part]
+@dataclass(frozen=True)
+class GradeScore:
+    photos: int
+    figures: Figures
+    by_value: dict[str, Figures]  # the labels' values, then any others that were predicted
+    confusion: Floats  # true by predicted, in that order, with a last column for the withheld
+    coverage: float  # how often the candidates hold the true value
+    mean_candidates: float
+    majority_accuracy: Estimate  # of always giving the commonest value
+
+
+@dataclass(frozen=True)
+class MarkScore:
+    photos: int
+    boxes: int
+    ap50: Estimate
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Whatever no photo has a label for is absent."""
+
+    outline: OutlineScore | None
+    grades: dict[str, GradeScore]
+    marks: dict[str, MarkScore]
+
+
+def groups_of(predictions: list[Prediction]) -> list[int]:
+    return [prediction.sample.group for prediction in predictions]
+
+
+def score_outline(predictions: list[Prediction]) -> OutlineScore:
+    each = np.array([prediction.outline_figures for prediction in predictions])
+    estimates = bootstrap(lambda rows: each[rows].mean(0), groups_of(predictions))
+    return OutlineScore(len(each), dict(zip(outlines.MEASURES, estimates, strict=True)))
+
+
+def score_grade(outcomes: GradeOutcomes) -> GradeScore:
+    truth, predicted, count = outcomes.truth, outcomes.predicted, len(outcomes.truth)
+
+    def figures(rows: Floats) -> Floats:
+        return np.append(*grades.grade_figures(truth[rows], predicted[rows], outcomes.probabilities[rows]))
+
+    estimates = iter(bootstrap(figures, groups_of(outcomes.predictions)))
+    return GradeScore(
+        count,
+        {name: next(estimates) for name in grades.MEASURES},
+        {value: {name: next(estimates) for name in grades.VALUE_MEASURES} for value in outcomes.values},
+        grades.confusion(truth, predicted, len(outcomes.values)),
+        float(outcomes.candidates[np.arange(count), truth].mean()),
+        float(outcomes.candidates.sum(1).mean()),
+        wilson(truth == np.bincount(truth).argmax()),
     )
 
 
-def grade_row(seen: Graded) -> list[str]:
-    figures = bootstrap(
-        lambda rows: grades.overall(seen.truth[rows], seen.called[rows], seen.chances[rows]), groups_of(seen.answers)
-    )
-    held = seen.candidates[np.arange(len(seen.truth)), seen.truth]
-    return [*figures, f"{held.mean():.2f}", f"{seen.candidates.sum(1).mean():.2f}"]
-
-
-def grade_tables(parts: Parts, finding: str, values: tuple[str, ...]) -> str:
-    """The confusion table is the first part's."""
-    each = {name: seen for name, part in parts.items() if (seen := graded(part, finding, values)).answers}
-    if not each:
-        return "None of these photos has this grade.\n"
-    header = "", "photos", *grades.MEASURES, "candidates hold it", "candidates"
-    first = next(iter(each.values()))
-    matrix = grades.confusion(first.truth, first.called, len(first.values))
-    figures = bootstrap(
-        lambda rows: grades.by_value(first.truth[rows], first.called[rows], first.chances[rows]).ravel(),
-        groups_of(first.answers),
-    )
-    by_value = [(value, *matrix[index], *figures[4 * index : 4 * index + 4]) for index, value in enumerate(values)]
-    commonest = rate(first.truth == np.bincount(first.truth).argmax())
-    return "\n".join(
-        [
-            table(header, [(name, len(seen.answers), *grade_row(seen)) for name, seen in each.items()]),
-            f"Always giving the commonest value would score {commonest}.\n",
-            table(("true, called →", *first.values, "withheld", "sensitivity", "specificity", "F1", "AUC"), by_value),
-        ]
-    )
-
-
-def box_row(answers: list[Answer], kind: str) -> tuple[int, str]:
-    each = [answer.boxes(kind) for answer in answers]
+def score_marks(predictions: list[Prediction], kind: str) -> MarkScore:
+    found = [prediction.detections(kind) for prediction in predictions]
+    drawn = np.array([len(prediction.sample.boxes(kind)) for prediction in predictions])
 
     def precision(rows: Floats) -> Floats:
-        drawn = sum(each[row][1] for row in rows)
-        return np.array([average_precision([box for row in rows for box in each[row][0]], drawn) if drawn else np.nan])
+        return np.array([average_precision([box for row in rows for box in found[row]], drawn[rows].sum())])
 
-    return sum(count for _, count in each), bootstrap(precision, groups_of(answers))[0]
-
-
-def box_table(parts: Parts, kinds: list[str]) -> str:
-    rows = [
-        (kind, name, len(marked), *box_row(marked, kind))
-        for kind in kinds
-        for name, part in parts.items()
-        if (name != SHIPPED_ROW or kind in MARKS)
-        and (marked := [answer for answer in part if kind in answer.case.kinds])
-    ]
-    return table(("mark", "", "photos", "boxes", "AP50"), rows)
+    return MarkScore(len(predictions), int(drawn.sum()), bootstrap(precision, groups_of(predictions))[0])
 
 
-def score_tables(labels: Labels, parts: Parts, with_outline: bool = True) -> Iterator[str]:
-    if with_outline and any(answer.case.has_outline for part in parts.values() for answer in part):
-        yield f"## outline\n\n{outline_table(parts)}"
-    for finding, values in labels.values.items():
-        able = {name: part for name, part in parts.items() if name != SHIPPED_ROW or finding in FINDINGS}
-        yield f"## {finding}\n\n{grade_tables(able, finding, values)}"
-    if labels.kinds:
-        yield f"## marks\n\n{box_table(parts, labels.kinds)}"
+def score(
+    predictions: list[Prediction], values: Mapping[str, tuple[str, ...]], kinds: Iterable[str], outline: bool = True
+) -> Scores:
+    """Score the outline, the findings whose labelled `values` are given, and these kinds of mark."""
+    outlined = [prediction for prediction in predictions if outline and prediction.sample.has_outline]
+    graded = {finding: grade_outcomes(predictions, finding, labelled) for finding, labelled in values.items()}
+    marked = {kind: [prediction for prediction in predictions if kind in prediction.sample.kinds] for kind in kinds}
+    return Scores(
+        score_outline(outlined) if outlined else None,
+        {finding: score_grade(outcomes) for finding, outcomes in graded.items() if outcomes.predictions},
+        {kind: score_marks(some, kind) for kind, some in marked.items() if some},
+    )

@@ -1,1 +1,1 @@
-"""A model from a user's own labels."""
+"""Training a custom model from a user's labels."""

@@ -18,20 +18,20 @@ from tonguescope.segmentation.tongue.crop import CROP_SIZE
 DETECTOR_WIDTH = 32
 
 
-class OwnNetwork(nn.Module):
+class CustomNetwork(nn.Module):
     outputs = ("tongue", "grades", "centres", "extents")
 
-    def __init__(self, card: Manifest, backbone: str | None, pretrained: bool = True) -> None:
-        """With no backbone, it starts as the shipped crop network."""
+    def __init__(self, manifest: Manifest, backbone: str | None, pretrained: bool = True) -> None:
+        """Start from a timm backbone, or with none from the shipped crop network."""
         super().__init__()
         self.crop = CropNetwork(pretrained and backbone is not None, backbone)
-        self.from_shipped, self.detects = backbone is None, bool(card.detectors)
+        self.from_shipped, self.detects = backbone is None, bool(manifest.detectors)
         if self.from_shipped and pretrained:
             load_exported(
                 self.crop, SHIPPED / "crop.onnx", torch.zeros((1, CROP_SIZE, CROP_SIZE, 3), dtype=torch.uint8)
             )
         # An output cannot be empty.
-        scores, kinds = sum(len(grade.values) for grade in card.heads.values()) or 1, len(card.detectors) or 1
+        scores, kinds = sum(len(head.values) for head in manifest.heads.values()) or 1, len(manifest.detectors) or 1
         self.by_look = nn.Sequential(nn.BatchNorm1d(2 * EMBEDDING), nn.Dropout(0.3), nn.Linear(2 * EMBEDDING, scores))
         self.by_color = nn.Sequential(nn.BatchNorm1d(3), nn.Linear(3, 16), nn.Tanh(), nn.Linear(16, scores))
         self.near = conv_block(WIDTHS[0] + WIDTHS[1] + 4 * len(CROP_MAPS), DETECTOR_WIDTH)
@@ -48,13 +48,13 @@ class OwnNetwork(nn.Module):
             nn.init.constant_(layer.bias, start)
 
     def train(self, mode: bool = True) -> Self:
-        """The shipped network's normalisation was folded into its weights, so it must stay fixed."""
+        """Switch mode, but keep the shipped network's normalisation fixed: it was folded into its weights."""
         super().train(mode)
         self.crop.train(mode and not self.from_shipped)
         return self
 
-    def pace(self, name: str) -> float:
-        """What was learned before moves more slowly than what is new."""
+    def rate_multiplier(self, name: str) -> float:
+        """The share of the learning rate for a named weight. Pretrained ones move more slowly."""
         return 0.08 if name.startswith("crop." if self.from_shipped else "crop.pyramid.encoder.") else 1.0
 
     def forward(self, image: Tensor, color: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -68,20 +68,20 @@ class OwnNetwork(nn.Module):
         fine, middle, coarse, _ = levels
         near = [fine, functional.interpolate(middle, scale_factor=2.0), functional.pixel_unshuffle(maps.sigmoid(), 2)]
         far = functional.interpolate(self.wide(coarse), scale_factor=4.0, mode="bilinear")
-        seen = self.near(torch.cat(near, 1)) + far
+        merged = self.near(torch.cat(near, 1)) + far
         for layer in self.reaching:
-            seen = seen + layer(seen)
-        return maps[:, :1], grades, self.centres(seen), self.extents(seen)
+            merged = merged + layer(merged)
+        return maps[:, :1], grades, self.centres(merged), self.extents(merged)
 
 
 def box_losses(centres: Tensor, extents: Tensor, batch: Batch) -> dict[str, Tensor]:
-    """CenterNet's focal loss, and each box's misfit. Each kind counts alike, however many of it there are."""
+    """CenterNet's focal loss, and the boxes' regression loss. Each kind counts alike, however many of it there are."""
     target, weights = batch["centres"], batch["box_weights"]
-    peak, chance = target >= 0.999, centres.sigmoid()
+    peak, probability = target >= 0.999, centres.sigmoid()
     focal = torch.where(
         peak,
-        (1 - chance) ** 2 * functional.softplus(-centres),
-        (1 - target) ** 4 * chance**2 * functional.softplus(centres),
+        (1 - probability) ** 2 * functional.softplus(-centres),
+        (1 - target) ** 4 * probability**2 * functional.softplus(centres),
     )
     counts = weights.sum((0, 2, 3)) + 2
     row, kind, y, x = weights.nonzero(as_tuple=True)
@@ -90,23 +90,23 @@ def box_losses(centres: Tensor, extents: Tensor, batch: Batch) -> dict[str, Tens
     sizes, wanted_sizes = log_sizes.clamp(-5, 5).exp(), (high - low).clamp(min=0.25)
     # Both as shares of the true size, which is what the overlap depends on, however thin the box.
     off_centre = (torch.stack([x, y], 1) + shifts * sizes.detach().sqrt() - (low + high) / 2) / wanted_sizes
-    misfit = (off_centre.abs() + 0.7 * (log_sizes - wanted_sizes.log()).abs()).sum(1)
+    errors = (off_centre.abs() + 0.7 * (log_sizes - wanted_sizes.log()).abs()).sum(1)
     return {
         "centres": ((focal.sum((2, 3)) * batch["sought"]).sum(0) / counts).mean(),
-        "boxes": 2 * (misfit * weights[row, kind, y, x] / counts[kind]).sum() / len(counts),
+        "boxes": 2 * (errors * weights[row, kind, y, x] / counts[kind]).sum() / len(counts),
     }
 
 
-def own_losses(card: Manifest, outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+def custom_losses(manifest: Manifest, outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     tongue, scores, centres, extents = outputs
-    losses = box_losses(centres, extents, batch) if card.detectors else {}
-    if card.outline:
+    losses = box_losses(centres, extents, batch) if manifest.detectors else {}
+    if manifest.outline:
         known = (batch["tongue"][:, :, :1, :1] >= 0).float()
         losses["outline"] = 3 * area_loss(tongue, batch["tongue"].clamp(min=0), known)[0]
-    for name, grade in card.heads.items():
-        own = slice(grade.index, grade.index + len(grade.values))
+    for name, head in manifest.heads.items():
+        columns = slice(head.index, head.index + len(head.values))
         # Raters who disagree give a shared label, and an empty cell gives none.
-        votes = batch["grades"][:, own]
-        entropy = functional.cross_entropy(scores[:, own], votes, label_smoothing=0.05, reduction="none")
+        votes = batch["grades"][:, columns]
+        entropy = functional.cross_entropy(scores[:, columns], votes, label_smoothing=0.05, reduction="none")
         losses[f"{name} grade"] = (entropy * votes.sum(1)).sum() / votes.sum().clamp(min=4)
     return losses

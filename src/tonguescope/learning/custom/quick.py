@@ -16,9 +16,10 @@ from sklearn.svm import SVC
 
 from tonguescope.datasets.splits import folds_of
 from tonguescope.errors import TonguescopeError
-from tonguescope.learning.answers import Answer
-from tonguescope.learning.custom.calibration import calibrated
+from tonguescope.learning.calibration import calibrated
+from tonguescope.learning.predictions import Prediction
 from tonguescope.models.heads import SoftmaxHead, quick_scores
+from tonguescope.models.manifest import Manifest
 from tonguescope.signs.withholding import spoils_a_tongue_sign
 
 Route = Literal["svm", "forest"]
@@ -35,36 +36,48 @@ def classifier(route: Route, count: int, seed: int) -> Pipeline:
     return make_pipeline(StandardScaler(), CalibratedClassifierCV(SVC(class_weight="balanced"), cv=everything))
 
 
-def fit_quick(
-    answers: list[Answer], finding: str, grade: SoftmaxHead, route: Route, seed: int, folder: Path
+def fit_classifier(
+    predictions: list[Prediction], finding: str, head: SoftmaxHead, route: Route, seed: int, folder: Path
 ) -> SoftmaxHead:
-    """Writes the grade's file, and gives its entry in the card."""
+    """Write one finding's ONNX file, and give its head, calibrated by cross-validation."""
     usable = [
-        a for a in answers if a.case.grade(finding) and a.result.tongue and not spoils_a_tongue_sign(a.result.quality)
+        p
+        for p in predictions
+        if p.sample.grade(finding) and p.result.tongue and not spoils_a_tongue_sign(p.result.quality)
     ]
-    grades = [answer.case.grade(finding) for answer in usable]
+    grades = [each.sample.grade(finding) for each in usable]
     if len(set(grades)) < 2:
         raise TonguescopeError(f"The usable photos do not have two values of {finding} between them.")
-    grade = replace(grade, values=tuple(value for value in grade.values if value in grades))
-    truth = np.array([grade.values.index(value) for value in grades])
-    names = sorted({name for answer in usable for name in answer.result.measurements} - {"outline_sureness"})
-    rows = np.array([[answer.result.measurements.get(name, np.nan) for name in names] for answer in usable], np.float32)
+    head = replace(head, values=tuple(value for value in head.values if value in grades))
+    truth = np.array([head.values.index(value) for value in grades])
+    names = sorted({name for each in usable for name in each.result.measurements} - {"outline_sureness"})
+    rows = np.array([[each.result.measurements.get(name, np.nan) for name in names] for each in usable], np.float32)
     common = np.isfinite(rows).mean(0) >= LEAST_PRESENT
     medians = np.nanmedian(rows[:, common], 0)
     rows = np.where(np.isfinite(rows[:, common]), rows[:, common], medians)
 
-    unseen = np.zeros((len(rows), len(grade.values)))
-    for fold in folds_of([answer.case for answer in usable], FOLDS, seed):
-        held = np.array([answer.case in fold for answer in usable])
+    out_of_fold = np.zeros((len(rows), len(head.values)))
+    for fold in folds_of([each.sample for each in usable], FOLDS, seed):
+        members = set(fold)
+        held = np.array([each.sample in members for each in usable])
         if len(set(truth[~held])) > 1:
             model = classifier(route, int(np.sum(~held)), seed).fit(rows[~held], truth[~held])
-            unseen[np.ix_(held, model.classes_)] = model.predict_proba(rows[held])
+            out_of_fold[np.ix_(held, model.classes_)] = model.predict_proba(rows[held])
     model = classifier(route, len(rows), seed).fit(rows, truth)
-    grade = replace(grade, measurements=dict(zip(np.array(names)[common].tolist(), medians.tolist(), strict=True)))
+    head = replace(head, measurements=dict(zip(np.array(names)[common].tolist(), medians.tolist(), strict=True)))
     inputs = [("measurements", FloatTensorType([1, len(medians)]))]
     with warnings.catch_warnings(action="ignore", category=FutureWarning):  # skl2onnx reads deprecated attributes
         network = convert_sklearn(
             model, route, inputs, options={"zipmap": False}, target_opset={"": 17, "ai.onnx.ml": 3}
         )
-    (folder / f"{grade.network}.onnx").write_bytes(network.SerializeToString())
-    return calibrated(grade, quick_scores(unseen), truth)
+    (folder / f"{head.network}.onnx").write_bytes(network.SerializeToString())
+    return calibrated(head, quick_scores(out_of_fold), truth)
+
+
+def fit_classifiers(
+    manifest: Manifest, predictions: list[Prediction], route: Route, seed: int, folder: Path
+) -> Manifest:
+    heads = {
+        name: fit_classifier(predictions, name, head, route, seed, folder) for name, head in manifest.heads.items()
+    }
+    return replace(manifest, heads=heads)

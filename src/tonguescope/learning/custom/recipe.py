@@ -9,13 +9,13 @@ from typing import Literal
 
 import numpy as np
 
-from tonguescope.datasets.cases import Case, Labels
+from tonguescope.datasets.samples import Labels, Sample
 from tonguescope.datasets.splits import fit_and_validation
 from tonguescope.errors import TonguescopeError
-from tonguescope.learning.answers import Answer, all_boxes, answer, graded
-from tonguescope.learning.custom.calibration import calibrated
+from tonguescope.learning.calibration import calibrated
 from tonguescope.learning.metrics.boxes import average_precision, best_threshold
-from tonguescope.learning.scores import SHIPPED_ROW, score_tables
+from tonguescope.learning.predictions import Prediction, grade_outcomes, mark_outcomes, predict
+from tonguescope.learning.scores import Scores, score
 from tonguescope.models.heads import SoftmaxHead
 from tonguescope.models.manifest import MANIFEST_FILE, Detector, Manifest
 from tonguescope.signs import FINDINGS, MARKS
@@ -23,7 +23,7 @@ from tonguescope.stored import new_folder
 
 MOST_VALUES = 20
 # Where the few held-out marks all scored well, other photos' marks may not.
-HIGHEST_LEAST_SCORE = 0.3
+HIGHEST_SCORE_THRESHOLD = 0.3
 log = logging.getLogger(__name__)
 
 
@@ -35,10 +35,20 @@ class Method:
     seed: int = 0
 
 
-def plan(labels: Labels, cases: list[Case], method: Method) -> Manifest:
-    """What there is to learn."""
+@dataclass(frozen=True)
+class Training:
+    """What was learned, what of it the folder keeps, and both models' scores on the held-out photos."""
+
+    trained: Manifest
+    kept: Manifest
+    custom: Scores
+    shipped: Scores
+
+
+def plan(labels: Labels, samples: list[Sample], method: Method) -> Manifest:
+    """Say what there is to learn."""
     for name, values in labels.values.items():
-        counts = Counter(vote for case in labels.cases for vote in set(case.votes[name].values()))
+        counts = Counter(vote for sample in labels.samples for vote in set(sample.votes[name].values()))
         if name in FINDINGS and FINDINGS[name].part != "tongue":
             raise TonguescopeError(
                 f"{name} is not seen on top of the tongue, so it cannot be learned. Choose with --finding."
@@ -51,135 +61,111 @@ def plan(labels: Labels, cases: list[Case], method: Method) -> Manifest:
             raise TonguescopeError(
                 f"{name} is {lone[0]!r} in only one photo. Mend it if it is a slip, or else clear it."
             )
-    if not fit_and_validation(cases, method.seed)[0]:
+    if not fit_and_validation(samples, method.seed)[0]:
         raise TonguescopeError("Every photo is in the validation or test split, so there is none to train on.")
     if method.quick and not labels.values:
         raise TonguescopeError("The quick route learns only grades, and there are none.")
     indices = accumulate((1 if method.quick else len(values) for values in labels.values.values()), initial=0)
     return Manifest(
         {
-            name: SoftmaxHead(values, index, "agreement" if name in labels.by_model else "rated")
+            name: SoftmaxHead(values, index, "agreement" if name in labels.model_labelled else "rated")
             for (name, values), index in zip(labels.values.items(), indices, strict=False)
         },
         {kind: Detector(index) for index, kind in enumerate(labels.kinds) if not method.quick},
-        not method.quick and any(case.has_outline for case in cases),
-        tuple(sorted({case.sha256 for case in cases})),
+        not method.quick and any(sample.has_outline for sample in samples),
+        tuple(sorted({sample.sha256 for sample in samples})),
     )
 
 
-def tuned(card: Manifest, answers: list[Answer]) -> Manifest:
-    """With the temperatures, floors and least scores that suit the network's answers on held-out photos."""
-    grades, marks = {}, dict(card.detectors)
-    for name, grade in card.heads.items():
-        seen = graded(answers, name, grade.values)
-        given = seen.called < len(seen.values)
-        grades[name] = calibrated(grade, np.log(seen.chances[given] + 1e-6), seen.truth[given])
-    for kind, mark in card.detectors.items():
-        found, drawn = all_boxes(answers, kind)
+def calibrate_network(manifest: Manifest, held_out: list[Prediction]) -> Manifest:
+    """Set each head's temperature and conformal threshold, and each detector's score threshold."""
+    heads, detectors = {}, dict(manifest.detectors)
+    for name, head in manifest.heads.items():
+        outcomes = grade_outcomes(held_out, name, head.values)
+        answered = outcomes.predicted < len(outcomes.values)
+        heads[name] = calibrated(head, np.log(outcomes.probabilities[answered] + 1e-6), outcomes.truth[answered])
+    for kind, detector in manifest.detectors.items():
+        found, drawn = mark_outcomes(held_out, kind)
         if found and drawn:
-            marks[kind] = replace(mark, least_score=min(best_threshold(found, drawn), HIGHEST_LEAST_SCORE))
-    return replace(card, heads=grades, detectors=marks)
+            detectors[kind] = replace(detector, least_score=min(best_threshold(found, drawn), HIGHEST_SCORE_THRESHOLD))
+    return replace(manifest, heads=heads, detectors=detectors)
 
 
-def without_the_worse(card: Manifest, labels: Labels, own: list[Answer], shipped: list[Answer]) -> Manifest:
-    """Where the shipped model already gives an answer, and a better one on the held-out photos, it stays."""
+def drop_regressions(
+    manifest: Manifest, labels: Labels, custom: list[Prediction], shipped: list[Prediction]
+) -> Manifest:
+    """Drop each output that the shipped model gives too, unless ours does as well on the held-out photos."""
 
-    def accuracy(answers: list[Answer], name: str) -> float:
-        seen = graded(answers, name, labels.values[name])
-        return float(np.sum(seen.called == seen.truth))
+    def correct(predictions: list[Prediction], name: str) -> int:
+        outcomes = grade_outcomes(predictions, name, labels.values[name])
+        return int(np.sum(outcomes.predicted == outcomes.truth))
 
-    def overlap(answers: list[Answer]) -> float:
-        return float(sum(answer.outline()[0] for answer in answers if answer.case.has_outline))
+    def overlap(predictions: list[Prediction]) -> float:
+        return float(sum(each.outline_figures[0] for each in predictions if each.sample.has_outline))
 
-    def precision(answers: list[Answer], kind: str) -> float:
-        return average_precision(*all_boxes(answers, kind))
+    def precision(predictions: list[Prediction], kind: str) -> float:
+        return average_precision(*mark_outcomes(predictions, kind))
 
-    def holds_up(before: float, after: float) -> bool:
-        """With nothing held out to judge by, both score zero."""
-        return after >= before and after > 0
+    def is_as_good(ours: float, theirs: float) -> bool:
+        # With nothing held out to judge by, both score zero.
+        return ours >= theirs and ours > 0
 
-    grades = {
-        n: g for n, g in card.heads.items() if n not in FINDINGS or holds_up(accuracy(shipped, n), accuracy(own, n))
+    heads = {
+        name: head
+        for name, head in manifest.heads.items()
+        if name not in FINDINGS or is_as_good(correct(custom, name), correct(shipped, name))
     }
-    marks = {
-        k: m for k, m in card.detectors.items() if k not in MARKS or holds_up(precision(shipped, k), precision(own, k))
+    detectors = {
+        kind: detector
+        for kind, detector in manifest.detectors.items()
+        if kind not in MARKS or is_as_good(precision(custom, kind), precision(shipped, kind))
     }
     # A network that finds no outline falls back on the shipped one, so a tie proves nothing.
-    return replace(card, heads=grades, detectors=marks, outline=card.outline and overlap(own) > overlap(shipped))
+    outline = manifest.outline and overlap(custom) > overlap(shipped)
+    return replace(manifest, heads=heads, detectors=detectors, outline=outline)
 
 
-def fit_quickly(card: Manifest, answers: list[Answer], method: Method, folder: Path) -> Manifest:
-    from tonguescope.learning.custom.quick import fit_quick
-
-    assert method.quick
-    return replace(
-        card,
-        heads={
-            name: fit_quick(answers, name, grade, method.quick, method.seed, folder)
-            for name, grade in card.heads.items()
-        },
-    )
-
-
-def train_own(labels: Labels, cases: list[Case], method: Method, out: Path) -> str:
-    """Writes a model folder from these cases, and gives its figures on the part of them that was held out."""
-    planned = plan(labels, cases, method)
-    fit, validation = fit_and_validation(cases, method.seed)
+def train_custom(labels: Labels, samples: list[Sample], method: Method, out: Path) -> Training:
+    """Write a model folder from these samples, of which a part is held out to calibrate and score it."""
+    planned = plan(labels, samples, method)
+    fit, validation = fit_and_validation(samples, method.seed)
     log.info("Training on %d photos, and holding out %d of other patients.", len(fit), len(validation))
     checkpoint = None
     with new_folder(out) as folder:
 
-        def answers_with(card: Manifest) -> list[Answer]:
-            card.save(folder / MANIFEST_FILE)
-            return answer(validation, folder)
+        def predict_with(manifest: Manifest) -> list[Prediction]:
+            manifest.save(folder / MANIFEST_FILE)
+            return predict(validation, folder)
 
-        shipped = answer(validation, None, research=bool(method.quick))
+        shipped = predict(validation, None, research=bool(method.quick))
         if method.quick:
-            measured = answer(fit, None, research=True)
-            trained = fit_quickly(planned, measured, method, folder)
+            from tonguescope.learning.custom.quick import fit_classifiers
+
+            measured = predict(fit, None, research=True)
+            trained = fit_classifiers(planned, measured, method.quick, method.seed, folder)
         else:
             from tonguescope.learning.custom.fitting import fit_network
 
             checkpoint = fit_network(
                 fit, validation, planned, method.backbone, method.effort, method.seed, folder, out.resolve().parent
             )
-            trained = tuned(planned, answers_with(planned))
-        own = answers_with(trained)
-        card = without_the_worse(trained, labels, own, shipped)
+            trained = calibrate_network(planned, predict_with(planned))
+        custom = predict_with(trained)
+        kept = drop_regressions(trained, labels, custom, shipped)
         if method.quick:
-            # It costs seconds, and with few labels every one counts.
-            card = fit_quickly(
-                replace(card, heads={name: planned.heads[name] for name in card.heads}),
-                measured + shipped,
-                method,
-                folder,
-            )
-        card.save(folder / MANIFEST_FILE)
-        for file in folder.glob("own*.onnx"):
-            if file.stem not in card.networks:
-                file.unlink()
-        learned = replace(
-            labels, cases=[replace(case, mask=None, annotation=None) for case in cases] if method.quick else cases
-        )
-        report = summary(learned, trained, card, {"yours": own, SHIPPED_ROW: shipped})
-        (folder / "validation.md").write_text(report, "utf-8")
+            # Fitting again with the held-out photos costs seconds, and with few labels every one counts.
+            unfitted = replace(kept, heads={name: planned.heads[name] for name in kept.heads})
+            kept = fit_classifiers(unfitted, measured + shipped, method.quick, method.seed, folder)
+        kept.save(folder / MANIFEST_FILE)
+        for network in {*trained.networks} - {*kept.networks}:
+            (folder / f"{network}.onnx").unlink()
     if checkpoint:
         checkpoint.unlink()
-    return report
-
-
-def summary(labels: Labels, trained: Manifest, kept: Manifest, parts: dict[str, list[Answer]]) -> str:
-    def contents(card: Manifest) -> list[str]:
-        return [*["the outline"] * card.outline, *card.heads, *(f"{kind} marks" for kind in card.detectors)]
-
-    dropped = [part for part in contents(trained) if part not in contents(kept)]
-    lines = [
-        "# On the held-out photos\n\nThey also tuned the model, so test it on others too.\n",
-        *score_tables(labels, parts, with_outline=trained.outline),
-        f"The model gives {', '.join(contents(kept)) or 'nothing of its own'}.",
-    ]
-    if dropped:
-        lines.append(
-            f"The held-out photos do not show yours to be as good, so the shipped model stays for {', '.join(dropped)}."
-        )
-    return "\n".join(lines) + "\n"
+    values = {name: labels.values[name] for name in trained.heads}
+    shipped_values = {name: values[name] for name in values if name in FINDINGS}
+    return Training(
+        trained,
+        kept,
+        score(custom, values, trained.detectors, trained.outline),
+        score(shipped, shipped_values, trained.detectors.keys() & MARKS, trained.outline),
+    )

@@ -1,1 +1,1 @@
-"""How well answers agree with labels. Arrays in, figures out."""
+"""How well predictions agree with labels. Arrays in, figures out."""

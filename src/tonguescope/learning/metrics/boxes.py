@@ -1,47 +1,72 @@
-"""Found boxes against true ones, as COCO scores them."""
+"""Found boxes against true ones, scored by COCO's own evaluator at IoU 0.5."""
 
+import io
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 
 import numpy as np
+from pycocotools.coco import COCO
+from pycocotools.cocoeval import COCOeval
 
 from tonguescope.imaging.arrays import Floats
 
-Scored = tuple[float, bool]  # a found box's score, and whether it matched
+Boxes = Sequence[Sequence[float]] | Floats  # left, top, right, bottom
+Detection = tuple[float, bool]  # a found box's score, and whether it matched a true one
+RECALLS = np.linspace(0, 1, 101)
 
 
-def box_overlaps(box: Sequence[float], others: Floats) -> Floats:
-    """Intersection over union, for boxes as left, top, right, bottom."""
-    shared = (np.minimum(box[2:], others[:, 2:]) - np.maximum(box[:2], others[:, :2])).clip(0).prod(1)
-    areas = (others[:, 2:] - others[:, :2]).prod(1) + (box[2] - box[0]) * (box[3] - box[1])
-    return np.asarray(shared / (areas - shared))
+def as_coco(boxes: Boxes) -> COCO:
+    """One photo's boxes, best first, as a COCO data set."""
+    common = {"image_id": 0, "category_id": 0, "area": 1, "iscrowd": 0}
+    instances = [
+        common | {"id": number, "score": -number, "bbox": [left, top, right - left, bottom - top]}
+        for number, (left, top, right, bottom) in enumerate(boxes, 1)
+    ]
+    coco = COCO()
+    coco.dataset = {"images": [{"id": 0}], "categories": [{"id": 0}], "annotations": instances}  # type: ignore[typeddict-item]
+    coco.createIndex()
+    return coco
 
 
-def match_boxes(found: Sequence[Sequence[float]], truth: Floats) -> list[int | None]:
-    """For each found box, best score first: the true box that it claims at IoU 0.5, if any."""
-    free = np.ones(len(truth), bool)
-    claims: list[int | None] = []
-    for box in found:
-        overlaps = box_overlaps(box, truth.reshape(-1, 4)) * free
-        claims.append(int(overlaps.argmax()) if overlaps.max(initial=0) >= 0.5 else None)
-        if claims[-1] is not None:
-            free[claims[-1]] = False
-    return claims
+def evaluated(found: Boxes, truth: Boxes, most: int) -> COCOeval:
+    """Run the evaluator on one photo, with up to `most` boxes of any size. It prints as it goes."""
+    evaluator = COCOeval(as_coco(truth), as_coco(found), "bbox")
+    vars(evaluator.params).update(iouThrs=np.array([0.5]), recThrs=RECALLS, areaRng=[[0, 1]], maxDets=[most])
+    evaluator.evaluate()
+    return evaluator
 
 
-def precision_and_recall(scored: Sequence[Scored], positives: int) -> tuple[Floats, Floats]:
-    """As each box is added, best first. A precision is raised to the best that any later recall has."""
-    hits = np.cumsum([hit for _, hit in sorted(scored, key=lambda pair: -pair[0])])
-    return np.maximum.accumulate((hits / np.arange(1, len(hits) + 1))[::-1])[::-1], hits / max(positives, 1)
+def match_boxes(found: Boxes, truth: Boxes) -> list[int | None]:
+    """For each found box, given best first, the index of the true box that it matches, if any."""
+    if not len(found):
+        return []
+    with redirect_stdout(io.StringIO()):
+        (photo,) = evaluated(found, truth, len(found)).evalImgs
+    return [int(number) - 1 if number else None for number in photo["dtMatches"][0]]
 
 
-def average_precision(scored: Sequence[Scored], positives: int) -> float:
-    """COCO's, over 101 recalls, from each found box's score and whether it matched."""
-    precision, recall = precision_and_recall(scored, positives)
-    return float(np.append(precision, 0)[np.searchsorted(recall, np.linspace(0, 1, 101))].mean())
+def precision_curve(detections: Sequence[Detection], positives: int) -> Floats:
+    """The interpolated precision at each of RECALLS. NaN if there is no true box."""
+    if not positives:
+        return np.full_like(RECALLS, np.nan)
+    scores, matched = np.reshape(detections, (-1, 2)).T
+    with redirect_stdout(io.StringIO()):
+        # The boxes are matched already, so that a bootstrap need not do it again for every resample.
+        evaluator = evaluated([], [(0, 0, 1, 1)], len(scores))
+        evaluator.evalImgs[0].update(
+            dtScores=scores, dtMatches=matched[None], dtIgnore=np.zeros((1, len(scores))), gtIgnore=np.zeros(positives)
+        )
+        evaluator.accumulate()
+    return np.ravel(evaluator.eval["precision"])
 
 
-def best_threshold(scored: Sequence[Scored], positives: int) -> float:
-    """The least score to keep, by F2: a missed mark costs more than one that a person dismisses at a glance."""
-    ranked = sorted(scored, key=lambda pair: -pair[0])
+def average_precision(detections: Sequence[Detection], positives: int) -> float:
+    """AP50."""
+    return float(precision_curve(detections, positives).mean())
+
+
+def best_threshold(detections: Sequence[Detection], positives: int) -> float:
+    """The score threshold with the best F2, since a missed mark costs more than a false one."""
+    ranked = sorted(detections, key=lambda pair: -pair[0])
     hits = np.cumsum([hit for _, hit in ranked])
     return ranked[int((hits / (4 * positives + np.arange(1, len(hits) + 1))).argmax())][0]

@@ -1,13 +1,10 @@
 """Figures with their 95% intervals, and tables of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tonguescope.imaging.arrays import Floats
-
 Z = 1.96
-RESAMPLES = 400
 NO_DATA = "–"
 
 
@@ -52,25 +49,3 @@ def rank_correlation(first: Sequence[float], second: Sequence[float]) -> str:
     value = spearmanr(first, second)[0]
     low, high = np.tanh(np.arctanh(value) + np.array([-Z, Z]) * 1.03 / np.sqrt(len(first) - 3))
     return f"{value:.2f} ({low:.2f}–{high:.2f}; {len(first)})"
-
-
-def bootstrap(statistics: Callable[[Floats], Floats], groups: Sequence[object]) -> list[str]:
-    """Each statistic of the rows, with its interval. A group's rows are drawn together, as one patient's are alike."""
-    members: dict[object, list[int]] = {}
-    for row, group in enumerate(groups):
-        members.setdefault(group, []).append(row)
-    rows, rng = list(members.values()), np.random.default_rng(0)
-    with np.errstate(all="ignore"):
-        values = statistics(np.arange(len(groups)))
-        draws = np.array(
-            [
-                statistics(np.array([row for group in rng.integers(len(rows), size=len(rows)) for row in rows[group]]))
-                for _ in range(RESAMPLES)
-            ]
-        )
-    return [
-        "{:.3f} ({:.2f} to {:.2f})".format(value, *np.nanquantile(drawn, (0.025, 0.975)))
-        if np.isfinite(value)
-        else NO_DATA
-        for value, drawn in zip(values, draws.T, strict=True)
-    ]

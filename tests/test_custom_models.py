@@ -17,10 +17,11 @@ from tonguescope.datasets import labelme
 from tonguescope.datasets.annotation import Annotation, Shape
 from tonguescope.datasets.sources import read_labels
 from tonguescope.imaging.geometry import contours_of
-from tonguescope.learning.answers import answer
 from tonguescope.learning.checks import check_labels
-from tonguescope.learning.custom.recipe import without_the_worse
+from tonguescope.learning.custom.recipe import drop_regressions
+from tonguescope.learning.predictions import predict
 from tonguescope.models.manifest import Manifest
+from tonguescope.models.sessions import SHIPPED
 from tonguescope.models.version1 import OwnCard
 from tonguescope.phantom import BODY_COLORS, Phantom
 
@@ -89,8 +90,8 @@ def test_a_model_is_never_tested_on_its_own_photos_nor_written_over(quick, label
 
 def test_files_that_do_not_belong_together_are_refused(quick, pixels, tmp_path):
     folder = Path(shutil.copytree(quick, tmp_path / "model"))
-    card = Manifest.load(folder / "manifest.json")
-    replace(card, heads={"寒热": replace(card.heads["寒热"], measurements={"fullness": 1})}).save(
+    manifest = Manifest.load(folder / "manifest.json")
+    replace(manifest, heads={"寒热": replace(manifest.heads["寒热"], measurements={"fullness": 1})}).save(
         folder / "manifest.json"
     )
     with pytest.raises(FormatError, match="belong together"):
@@ -122,10 +123,20 @@ def test_a_network_learns_grades_and_boxes_together(labelled, tmp_path):
 def test_an_outline_that_only_ties_with_the_shipped_one_is_not_used(labelled):
     labels = read_labels([labelled / "0.json"], [])
     check_labels(labels)
-    answers = answer(labels.cases, None)
-    assert not without_the_worse(Manifest(outline=True), labels, answers, answers).outline
+    predictions = predict(labels.samples, None)
+    assert not drop_regressions(Manifest(outline=True), labels, predictions, predictions).outline
 
 
 def test_a_stored_card_of_version_one_opens():
     text = (Path(__file__).parent / "stored" / "own-1.json").read_bytes()
     assert OwnCard.from_json(text).to_dict() == json.loads(text)
+
+
+def test_a_model_folder_of_version_one_gives_its_finding(tmp_path):
+    """An SVM that version 1 trained on the first 24 of these phantoms, less its copies of the shipped networks."""
+    for part in (SHIPPED, Path(__file__).parent / "stored" / "custom-model-1"):
+        shutil.copytree(part, tmp_path, ignore=shutil.ignore_patterns("manifest.json"), dirs_exist_ok=True)
+    analyzer = Analyzer(tmp_path)
+    for seed, value in enumerate(BODIES, 50):
+        finding = analyzer.analyze(drawn(seed, value).pixels).findings["寒热"]
+        assert finding.value == value and finding.probabilities[value] > 0.7
