@@ -1,6 +1,7 @@
-"""What the HTML pages share."""
+"""What the pages share."""
 
 import base64
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,11 @@ def template(name: str) -> "jinja2.Template":
 
 def data_url(content: bytes, media_type: str = "image/jpeg") -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def markdown_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [f"| {' | '.join(row)} |".replace("*", r"\*") for row in (heading, *rows)]
+    return "\n".join([lines[0], "|---" * len(heading) + "|", *lines[1:]])
 
 
 def ink_of(lab: Floats) -> str:

@@ -36,7 +36,7 @@ BAD_LOGO = Text(
 
 # The photos give way to the text, down to a least height. Past that, the type gets smaller.
 TYPE_SIZES = (9.5, 9, 8.5, 8, 7.5, 7, 6.5, 6)  # points
-TEXT_HEIGHT, TEXT_WIDTH = 600, 520  # points: the sheet, less its margins and the smallest photos that we aim for
+TEXT_HEIGHT, TEXT_WIDTH = 645, 520  # points: the sheet, less its margins and the smallest photos that we aim for
 FIXED_LINES = 15  # the heading, the legend, the notes, the signature and the gaps between them
 LINE_HEIGHT, ROW_HEIGHT = 1.35, 1.8  # ems
 

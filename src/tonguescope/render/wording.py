@@ -13,7 +13,7 @@ from tonguescope.render.pages import ink_of
 from tonguescope.render.tradition import tradition_lines
 from tonguescope.result import Analysis, Color, Finding, Problem
 from tonguescope.signs import FINDINGS, MEASUREMENTS, mark_kind, sign_of
-from tonguescope.signs.sign import COUNT, MARKED
+from tonguescope.signs.sign import MARKED
 
 __all__ = ["Row", "color_note", "describe", "finding_rows", "problem_lines", "tradition_lines", "value_text"]
 
@@ -64,8 +64,8 @@ def measure_beside(result: Analysis, name: str) -> Text:
     key = areas[0] if areas else sign.measurement
     measure = MEASUREMENTS.get(key)
     form = MARKED_AREA if areas else measure.shown_as if measure else MARKED
-    is_empty_count = numbers.get(key) == 0 and (measure is None or measure.unit == COUNT)
-    return form.format(value=numbers[key]) if form and key in numbers and not is_empty_count else NOTHING
+    # Zero says nothing beside "none", and contradicts any other grade.
+    return form.format(value=numbers[key]) if form and numbers.get(key) else NOTHING
 
 
 @dataclass(frozen=True)
