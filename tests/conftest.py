@@ -1,6 +1,7 @@
 import os
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["TONGUESCOPE_LANG"] = "en"
 
 from pathlib import Path
 

@@ -46,9 +46,7 @@ def test_dimmer_tinted_light_keeps_the_findings(pixels, result):
 
 
 def test_findings_are_consistent(result):
-    assert set(result.findings) == {name for name, term in FINDINGS.items() if term.part == "tongue"} - {
-        "underside_veins"
-    }
+    assert set(result.findings) == {name for name, term in FINDINGS.items() if term.part == "tongue"}
     for name, finding in result.findings.items():
         assert finding.candidates[0] == finding.value
         assert set(finding.candidates) <= set(FINDINGS[name].values)
@@ -63,17 +61,31 @@ def test_a_result_loads_back_whole(pixels):
     loaded = Analysis.from_dict(json.loads(json.dumps(result.to_dict(), allow_nan=False)))
     assert loaded == result
     assert np.array_equal(loaded.tongue.mask, result.tongue.mask)
-    assert set(loaded.models) == {"tonguescope", "frame", "crop", "face", "card"}
+    assert set(loaded.models) == {"tonguescope", "frame", "crop", "grade", "face", "card"}
 
 
-def test_a_version_1_result_still_opens():
+def test_a_version_1_result_opens_and_its_ordinary_greasiness_is_no_sign():
     stored = json.loads((STORED / "result-1.json").read_text(encoding="utf-8"))
-    assert Analysis.from_dict(stored).to_dict() == stored
+    assert (stored["findings"]["greasiness"]["value"], stored["measurements"]["red_tip"]) == ("mild", 0)
+    loaded = Analysis.from_dict(stored).to_dict()
+    greasiness, red_tip = (loaded["findings"].pop(name) for name in ("greasiness", "red_tip"))
+    assert (greasiness["value"], greasiness["candidates"][0], red_tip["value"]) == ("none", "none", "none")
+    assert sum(greasiness["probabilities"].values()) == pytest.approx(1, abs=1e-4)
+    assert loaded["measurements"].pop("greasiness_index") < 1
+    del stored["findings"]["greasiness"], stored["measurements"]["red_tip"], stored["measurements"]["greasiness_index"]
+    assert loaded == stored | {"version": 2, "burst": None}
+
+
+def test_a_version_1_finding_whose_name_became_ours_keeps_its_values():
+    stored = json.loads((STORED / "result-1.json").read_text(encoding="utf-8"))
+    stored["findings"]["red_tip"] = {"value": "yes", "candidates": ["yes"], "probabilities": None, "evidence": "rated"}
+    findings = Analysis.from_dict(stored).findings
+    assert (findings["own_red_tip"].value, findings["red_tip"].value) == ("yes", "none")
 
 
 @pytest.mark.parametrize(
     ("change", "reason"),
-    [({"version": 2}, "upgrade"), ({"format": "x"}, "not a"), ({"marks": 3}, "damaged at marks")],
+    [({"version": 3}, "upgrade"), ({"format": "x"}, "not a"), ({"marks": 3}, "damaged at marks")],
 )
 def test_a_foreign_result_is_refused(change, reason, result):
     with pytest.raises(FormatError, match=reason):

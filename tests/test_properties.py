@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tonguescope.language.measurements import SHARE
 
 import tonguescope
 from tonguescope.datasets.table_writers import csv_writer, xlsx_writer
@@ -13,6 +12,7 @@ from tonguescope.imaging.color_spaces import delta_e, from_linear, lab_to_linear
 from tonguescope.imaging.geometry import contours_of, ellipse, fill, resample, transform, turn
 from tonguescope.phantom import Phantom
 from tonguescope.signs import MEASUREMENTS
+from tonguescope.signs.sign import SHARE
 
 COLORS = st.tuples(*[st.integers(0, 255)] * 3)
 

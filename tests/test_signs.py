@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from shots import analyze_phantom, marks, values
+from shots import analyze_phantom, marks, overlap, values
 
 import tonguescope
 from tonguescope.imaging.geometry import fill
@@ -54,7 +54,7 @@ def test_every_tooth_mark_is_marked_once(canvas, result):
         ({"coating": 0.6, "thick_coating": 0.45}, "coating_thickness", "thick"),
         ({"yellow_coating": 0.35}, "coating_color", "yellow"),
         ({"thick_coating": 0.4, "coating_color": (22, 2, 2)}, "coating_color", "gray_black"),
-        ({"thick_coating": 0.4, "coating_color": (26, 5, 17)}, "coating_color", "black_yellow"),
+        ({"thick_coating": 0.4, "coating_color": (26, 5, 12)}, "coating_color", "gray_black"),
         ({"coating": 0.7, "peeled": (0.13,), "seed": 1}, "peeling", "mild"),
         ({"spots": 14}, "spots", "mild"),
         ({"spots": 45}, "spots", "severe"),
@@ -70,10 +70,6 @@ def test_every_tooth_mark_is_marked_once(canvas, result):
 )
 def test_a_drawn_sign_is_found(drawn, name, value):
     assert values(analyze_phantom(**drawn))[name] == value
-
-
-def test_no_highlights_under_diffuse_light_leaves_dryness_open():
-    assert analyze_phantom(wetness=0).findings["moisture"].candidates == ("moist", "dry")
 
 
 @pytest.mark.parametrize("seed", range(300_000, 300_012))
@@ -102,7 +98,10 @@ def test_deviation_is_measured_in_degrees(deviation):
 def test_a_red_tip_is_told_from_an_ordinary_one(canvas, result):
     tip = np.clip((canvas.along - 0.74) * 15, 0, 1) * canvas.tongue
     reddened = (canvas.pixels * (1 - tip[..., None] * (0, 0.3, 0.28))).astype(np.uint8)
-    assert (tonguescope.analyze(reddened).measurements["red_tip"], result.measurements["red_tip"]) == (1, 0)
+    found = tonguescope.analyze(reddened)
+    assert (found.findings["red_tip"].value, result.findings["red_tip"].value) == ("present", "none")
+    (mark,) = marks(found, "red_tip")
+    assert overlap(fill(np.array(mark.shape), found.size), tip > 0.5) > 0.6
 
 
 @pytest.mark.parametrize(("width", "value"), [(0.035, "normal"), (0.09, "distended")])

@@ -10,7 +10,7 @@ from benchmarks.accuracy.grades import RATED, Results, held, right, sizes
 from benchmarks.accuracy.study import TONGUE_SETS, Study, relit, value_of
 from recipes.cameras import REPORTED_CAMERAS
 from recipes.data import Example
-from recipes.heads import surface_of, to_true_color
+from recipes.grades.observing import surfaces_of, to_true_color
 from tonguescope import Analysis, Analyzer
 from tonguescope.calibrate import HARMLESS, profile_from_photos
 from tonguescope.calibration.profile import FEWEST_PHOTOS
@@ -93,7 +93,7 @@ def cameras(study: Study) -> str:
         rows.append(grade_row(f"{name}, no profile", rated, through(study.analyzer, camera.shoot)))
         rows.append(grade_row(f"{name}, estimated profile", rated, through(profiled, camera.shoot)))
 
-    to_true = to_true_color([surface_of(study.analyzer.networks, example) for example in others[:100]])
+    to_true = to_true_color(surfaces_of(study.analyzer.networks, others[:100]))
 
     def charted(example: Example) -> Analysis:
         rng = np.random.default_rng(example.row)

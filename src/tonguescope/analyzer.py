@@ -2,6 +2,7 @@
 
 import copy
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tonguescope._version import __version__
@@ -15,20 +16,23 @@ from tonguescope.quality import judge
 from tonguescope.result import Analysis, Color, Point, Polygon, Quality
 from tonguescope.segmentation.face.regions import outline_face, view_face
 from tonguescope.segmentation.face.state import see_face
-from tonguescope.segmentation.tongue.surface import outline_tongue
+from tonguescope.segmentation.tongue.surface import map_surface, outline_tongue
 from tonguescope.segmentation.tongue.view import view_tongue
 from tonguescope.segmentation.underside import locate_underside
-from tonguescope.signs import SIGNS
+from tonguescope.signs import signs_of
 from tonguescope.signs.amending import with_findings, with_marks
-from tonguescope.signs.exam import FaceExam, TongueExam, examine_tongue
-from tonguescope.signs.heat_maps import heat_maps as map_heat
-from tonguescope.signs.sign import Part
+from tonguescope.signs.exam import FaceExam, TongueExam
+from tonguescope.signs.grading import classify_measurements, detect_marks, examine_top
+from tonguescope.signs.heat_maps import map_heat
+from tonguescope.signs.outputs import run_networks
+from tonguescope.signs.research import RESEARCH_SIGNS
+from tonguescope.signs.sign import Exam, Sign
 from tonguescope.signs.withholding import drop_withheld
 
 
-def read_signs(result: Analysis, part: Part, exam: TongueExam | FaceExam) -> Analysis:
-    """Add the findings, marks and measurements of every sign of one part."""
-    readings = {key: sign.read(exam) for key, sign in SIGNS.items() if sign.part == part}
+def read_signs(result: Analysis, signs: Iterable[Sign[Exam]], exam: Exam) -> Analysis:
+    """Add the findings, marks and measurements of these signs."""
+    readings = {sign.key: sign.read(exam) for sign in signs}
     marks = [mark for reading in readings.values() for mark in reading.marks]
     numbers = {name: round(float(value), 4) for r in readings.values() for name, value in r.measurements.items()}
     result = replace(result, marks=(*result.marks, *marks), measurements=result.measurements | numbers)
@@ -86,7 +90,7 @@ class Analyzer:
         outline: Polygon | None = None,
         white: Point | None = None,
         gray_world: bool = False,
-        baseline: Analysis | None = None,
+        baseline: Analysis | str | os.PathLike[str] | None = None,
         research: bool = False,
         heat_maps: bool = False,
     ) -> Analysis:
@@ -97,10 +101,11 @@ class Analyzer:
         outline: the user's own outline of the tongue, as x and y in the upright photo.
         white: the x and y of a white or grey card in the upright photo.
         gray_world: take the whole photo's average to be grey. This is wrong for a close-up.
-        baseline: an earlier result for the same person, against which complexion is judged.
+        baseline: an earlier result for the same person, or its file, against which complexion is judged.
         research: add colour statistics and texture to the measurements.
         heat_maps: add a map of what drove each learned grade.
         """
+        baseline = baseline if baseline is None or isinstance(baseline, Analysis) else Analysis.load(baseline)
         photo = read_photo(source)
         scene = locate_underside(self.networks, photo) if underside else locate(self.networks, photo)
         if outline is not None:
@@ -113,20 +118,23 @@ class Analyzer:
         if face:
             view = view_face(photo, face, scene.tongue, correction.apply)
             result = replace(result, face=outline_face(face, view))
-            result = read_signs(result, "face", FaceExam(view, baseline, correction.color.is_calibrated))
+            result = read_signs(result, signs_of("face"), FaceExam(view, baseline, correction.color.is_calibrated))
         if not scene.tongue:
             return drop_withheld(result)
 
-        exam = examine_tongue(self.networks, photo, scene.tongue, correction)
+        outputs = run_networks(self.networks, photo, scene.tongue, correction)
+        if underside:
+            exam = TongueExam(map_surface(outputs.view))
+            result = read_signs(result, signs_of("underside"), exam)
+        else:
+            exam = examine_top(outputs)
+            result = read_signs(with_findings(result, exam.findings), signs_of("tongue"), exam)
+            findings = result.findings | classify_measurements(outputs, exam.surface, result.measurements)
+            result = with_marks(result, self.networks.manifest.detectors, detect_marks(outputs, exam.surface), findings)
+            result = replace(result, heat_maps=map_heat(outputs, result.findings) if heat_maps else {})
         result = replace(result, tongue=outline_tongue(exam.surface, photo.size, with_regions=not underside))
-        result = read_signs(result, "underside" if underside else "tongue", exam)
-        if not underside:
-            findings, marks = exam.predictions(result.measurements)
-            result = with_marks(result, self.networks.custom.detectors, marks, result.findings | findings)
-        if heat_maps:
-            result = replace(result, heat_maps=map_heat(exam, result.findings))
-        result = drop_withheld(result, self.networks.custom.from_measurements)
-        return replace(result, measurements=result.measurements | exam.research) if research else result
+        result = read_signs(result, RESEARCH_SIGNS if research else (), exam.surface)
+        return drop_withheld(result, self.networks.manifest.from_measurements)
 
     def embed(self, source: PhotoSource | Photo) -> Floats | None:
         """What the crop network sees in the tongue, as 192 numbers. None if there is no tongue."""

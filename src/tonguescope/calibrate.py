@@ -56,7 +56,7 @@ def profile_from_photos(sources: Iterable[PhotoSource], name: str, analyzer: Ana
     return Profile(
         name,
         "photos",
-        estimate_mapping(distinct, np.array(networks.card.typical_tongue)),
+        estimate_mapping(distinct, np.array(networks.manifest.typical_tongue)),
         photos=len(distinct),
     )
 

@@ -9,6 +9,7 @@ import numpy as np
 from tonguescope.imaging.arrays import Floats, Mask, Points
 from tonguescope.imaging.geometry import fill
 from tonguescope.language import PROBLEMS, Text
+from tonguescope.migrations import result_since_version1
 from tonguescope.stored import Stored
 
 Point: TypeAlias = tuple[float, float]
@@ -116,9 +117,19 @@ class HeatMap:
 
 
 @dataclass(frozen=True)
+class Burst:
+    """Which frames stand behind a pooled result. They are numbered from 0, in the order given."""
+
+    count: int
+    used: tuple[int, ...]
+    shown: int  # every position in the result is in this frame
+
+
+@dataclass(frozen=True)
 class Analysis(Stored):
     FORMAT = "tonguescope result"
-    VERSION = 1
+    VERSION = 2
+    MIGRATIONS = (result_since_version1,)
 
     size: tuple[int, int]  # the upright photo's width and height
     quality: Quality
@@ -130,8 +141,15 @@ class Analysis(Stored):
     measurements: dict[str, float]
     heat_maps: dict[str, HeatMap]
     models: dict[str, str]  # what made this result, and the version of each
+    burst: Burst | None = None  # set by `analyze_frames`
 
     def lab(self, place: str) -> Floats | None:
         """The measured L*, a* and b* of a part or region, such as "body" or "tip"; None if it did not show."""
         keys = [f"{place}_lab_{axis}" for axis in "lab"]
         return np.array([self.measurements[key] for key in keys]) if keys[0] in self.measurements else None
+
+    def _repr_png_(self) -> bytes | None:
+        """Show in a notebook as a sketch of the outline and the marks."""
+        from tonguescope.render import sketch  # the one import against the flow, since a notebook asks the result
+
+        return sketch(self)._repr_png_()

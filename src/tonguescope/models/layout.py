@@ -16,7 +16,7 @@ GRADES = {
     "tooth_marks": ("none", "mild", "severe"),
     "greasy": ("non_greasy", "greasy", "greasy_thick"),
 }
-DARK_BODIES = ("red", "crimson", "light_purple", "purple", "dark_purple")  # the values that `dark` stands for
+DARK_BODIES = ("red", "crimson", "dusky", "light_purple", "purple", "dark_purple")  # the values that `dark` stands for
 # The networks' classes are coarser than the findings' values.
 CLASS_OF = dict.fromkeys(DARK_BODIES, "dark") | {"gray_white": "white"}
 # Square roots of counts and heights, whose errors are more even than the raw values'.
@@ -32,6 +32,16 @@ def score_slice(grade: str) -> slice:
     start = SCORES.index(f"{grade}:{GRADES[grade][0]}")
     return slice(start, start + len(GRADES[grade]))
 
+
+# The grade network's scores. A scale is in log odds, and the manifest holds its cut-offs.
+SCALES = (
+    *("redness", "duskiness", "yellowness", "blackness", "coating_thickness", "greasiness", "peeling", "moisture"),
+    *("fissures", "tooth_marks", "spots", "petechiae", "shape", "red_tip", "rated_device"),
+)
+# The share is times SHARE_GAIN, and the counts are square roots, so that all three vary alike.
+EXPECTED_AMOUNTS = ("expected_coating_share", "expected_fissure_count", "expected_tooth_mark_count")
+SHARE_GAIN = 5.0
+GRADE_SCORES = (*SCALES, *EXPECTED_AMOUNTS)
 
 FACE_SIZE = 64  # pixels, for each of two eyes and a mouth
 FACE_STATES = ("closed", "smiling")

@@ -10,15 +10,21 @@ from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 
 from tonguescope.errors import FormatError
 from tonguescope.imaging.arrays import Floats, Pixels
+from tonguescope.language import Text
 from tonguescope.models.heads import CUSTOM_NETWORK
 from tonguescope.models.manifest import MANIFEST_FILE, Manifest
 from tonguescope.models.runtime import Runtime
-from tonguescope.models.version1 import CARD_FILE, Card, read_version1
+from tonguescope.models.version1 import CARD_FILE, is_released_copy, read_version1
 
 SHIPPED = Path(__file__).parent / "weights"
-NETWORKS = ("frame", "crop", "face")
+NETWORKS = ("frame", "crop", "grade", "face")
 # The networks are too small to gain from more.
 MOST_THREADS = 4
+
+
+def lacking(folder: Path, file: str) -> FormatError:
+    text = Text("{folder} is not a model folder: it has no {file}.", "{folder} 不是模型文件夹：其中没有 {file}。")
+    return FormatError(text.format(folder=folder, file=file), "not_a_model")
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -26,7 +32,7 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest.load(folder / MANIFEST_FILE)
     if (folder / CARD_FILE).exists():
         return read_version1(folder)
-    raise FormatError(f"{folder} is not a model folder: it has no {MANIFEST_FILE}.")
+    raise lacking(folder, MANIFEST_FILE)
 
 
 class Networks:
@@ -42,24 +48,29 @@ class Networks:
         self.custom = Manifest() if folder is None else read_manifest(self.folder)
         for name in self.custom.networks:
             if not self._file(f"{name}.onnx").is_file():
-                raise FormatError(f"{self.folder} is not a model folder: it has no {name}.onnx.")
+                raise lacking(self.folder, f"{name}.onnx")
 
     def _file(self, name: str) -> Path:
         """The folder's own file, or else the shipped one."""
-        return self.folder / name if (self.folder / name).is_file() else SHIPPED / name
+        file = self.folder / name
+        return file if self.folder != SHIPPED and file.is_file() and not is_released_copy(file) else SHIPPED / name
 
     @cached_property
-    def card(self) -> Card:
-        return Card.load(self._file(CARD_FILE))
+    def shipped(self) -> Manifest:
+        return read_manifest(SHIPPED)
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        """The folder's manifest over the shipped one."""
+        return self.custom.over(self.shipped)
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        """The start of each file's SHA-256. The custom networks share one with their manifest."""
+        """The start of each file's SHA-256. `card` is the manifest's, and the custom networks share one."""
         contents = {name: self._file(f"{name}.onnx").read_bytes() for name in NETWORKS}
-        contents["card"] = self._file(CARD_FILE).read_bytes()
+        contents["card"] = self.manifest.to_json()
         if self.custom.networks:
-            files = (self._file(f"{name}.onnx") for name in self.custom.networks)
-            contents[CUSTOM_NETWORK] = b"".join([*map(Path.read_bytes, files), self.custom.to_json()])
+            contents[CUSTOM_NETWORK] = b"".join(self._file(f"{n}.onnx").read_bytes() for n in self.custom.networks)
         return {name: hashlib.sha256(content).hexdigest()[:12] for name, content in contents.items()}
 
     def run(self, name: str, **inputs: Pixels | Floats) -> list[Floats]:
@@ -68,7 +79,11 @@ class Networks:
         try:
             return self._runtime.run(self._files[name], inputs)
         except (InvalidArgument, ValueError) as error:
-            raise FormatError(f"The files in {self.folder} do not belong together.") from error
+            raise self.mismatch() from error
+
+    def mismatch(self) -> FormatError:
+        text = Text("The files in {folder} do not belong together.", "{folder} 中的文件不属于同一个模型。")
+        return FormatError(text.format(folder=self.folder), "mismatched_model")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return unpickled_networks, (*self._settings, *self.versions.values())

@@ -29,6 +29,10 @@ MARKS = {name: replace(kind, finding=key) for key, sign in SIGNS.items() for nam
 MEASUREMENTS = {name: measure for sign in SIGNS.values() for name, measure in sign.measurements.items()}
 
 
+def signs_of(part: Part) -> list[Sign[Any]]:
+    return [sign for sign in SIGNS.values() if sign.part == part]
+
+
 def spelled(key: str) -> Text:
     """A custom term, which is the same in every language."""
     return Text(key.replace("_", " "), key.replace("_", " "))

@@ -7,19 +7,36 @@ from tonguescope.result import Analysis, Finding, Mark
 from tonguescope.signs import FINDINGS, MARKS, mark_kind
 
 
+def agreeing(findings: dict[str, Finding]) -> dict[str, Finding]:
+    """Settle contradictions, such as a greasy coating on a bare tongue. A practitioner's word is never changed."""
+    settled = dict(findings)
+    for name, sign in FINDINGS.items():
+        for other, allowed in sign.requires.items():
+            if name not in settled or other not in settled or settled[name].value in sign.ordinary:
+                continue
+            if settled[other].evidence != "practitioner":
+                settled[other] = narrowed(settled[other], allowed)
+            elif settled[name].evidence != "practitioner" and settled[other].value not in allowed:
+                settled[name] = narrowed(settled[name], sign.ordinary)
+    return settled
+
+
 def with_findings(result: Analysis, findings: dict[str, Finding]) -> Analysis:
     """Put these findings in place of any of the same names. Marks that they deny go, and their measures become 0."""
-    merged = result.findings | findings
+    merged = agreeing(result.findings | findings)
     denied = {
-        mark.kind
-        for mark in result.marks
-        if (kind := MARKS.get(mark.kind)) and kind.finding in findings and merged[kind.finding].value not in kind.values
+        name
+        for name, kind in MARKS.items()
+        if (finding := merged.get(kind.finding))
+        and (kind.finding in findings or finding is not result.findings[kind.finding])
+        and finding.value not in kind.values
     }
+    emptied = {name for kind in denied for name in MARKS[kind].measurements} & result.measurements.keys()
     return replace(
         result,
         findings={name: merged[name] for name in (*FINDINGS, *merged) if name in merged},
         marks=tuple(mark for mark in result.marks if mark.kind not in denied),
-        measurements=result.measurements | {name: 0.0 for kind in denied for name in MARKS[kind].measurements},
+        measurements=result.measurements | dict.fromkeys(emptied, 0.0),
     )
 
 

@@ -1,24 +1,19 @@
-"""Red spots (swollen papillae) and petechiae (dark purple dots).
-
-Both are round and absorb green. A spot keeps its red; a petechia loses that too.
-"""
+"""Finding small round marks. Red spots and petechiae both absorb green, but only a spot keeps its red."""
 
 import cv2
 import numpy as np
 
-from tonguescope.imaging.arrays import Floats, Points
-from tonguescope.imaging.geometry import blur, ramp
+from tonguescope.imaging.arrays import Floats
+from tonguescope.imaging.geometry import blur
+from tonguescope.result import Mark
 from tonguescope.segmentation.tongue.surface import Surface
 from tonguescope.segmentation.tongue.view import GRID
-from tonguescope.signs.exam import TongueExam
 from tonguescope.signs.marking import circle, mark, peaks
-from tonguescope.signs.reading import Reading, measured
 
-# Radii in grid cells (about 1% and 1.7% of the tongue's size), and depths in stops.
-SPOT_RADIUS, PETECHIA_RADIUS = 1.5, 2.3
-LEAST_SPOT, LEAST_PETECHIA = 0.22, 0.33
 MOST_RED_LOST = 0.5  # of the green lost, for a spot
-SPOT_CUTOFFS = (8, 25)
+# Where a graded sign has no dot that deep, the dots that come this near to the deepest are marked.
+NEAR_THE_DEEPEST = 0.7
+MOST_DOTS = 150
 
 
 def hollows(stops: Floats, radius: float) -> Floats:
@@ -40,17 +35,8 @@ def searchable(surface: Surface) -> Floats:
     return np.asarray(clear & (surface.anatomy.along > 0.3) & (surface.view.logits["fissure"] < -1.5))
 
 
-def dots(
-    exam: TongueExam, values: list[str], kind: str, depth: Floats, least: float, radius: float, cutoffs: tuple[int, ...]
-) -> Reading:
-    points: Points = peaks(depth, 0.85 * least, 2 * radius)
-    depths = depth[points[:, 1], points[:, 0]]
-    # Each dot near the limit counts in part, so that noise moves the grade smoothly.
-    amount = float(ramp(depths, 0.85 * least, 1.15 * least).sum())
-    finding = measured(values, amount, np.subtract(cutoffs, 0.5).tolist(), 0.4 + 0.2 * amount)
-    count = 0 if finding.value == "none" else round(amount)
-    marks = [
-        mark(exam.surface, kind, circle(point, radius), min(value / least / 3, 1))
-        for point, value in zip(points[:count], depths, strict=False)
-    ]
-    return Reading(finding, marks, {f"{kind}_count": count})
+def mark_dots(surface: Surface, kind: str, depth: Floats, least: float, radius: float) -> list[Mark]:
+    """Mark the dots of a graded sign, deepest first. `depth` and `least` are in stops, and `radius` in cells."""
+    deepest = float(depth.max())
+    points = peaks(depth, min(least, NEAR_THE_DEEPEST * deepest), 2 * radius)[:MOST_DOTS] if deepest > 0 else ()
+    return [mark(surface, kind, circle(np.array([x, y]), radius), min(depth[y, x] / least / 3, 1)) for x, y in points]

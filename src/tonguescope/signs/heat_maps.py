@@ -1,34 +1,31 @@
-"""What drove each learned grade."""
+"""What drove each learned finding."""
 
+import cv2
 import numpy as np
 
 from tonguescope.imaging.geometry import corners, transform
-from tonguescope.models.layout import GRADES
+from tonguescope.models.heads import SoftmaxHead
 from tonguescope.result import Finding, HeatMap, polygon_of
 from tonguescope.segmentation.tongue.view import GRID
-from tonguescope.signs.exam import TongueExam
+from tonguescope.signs.outputs import TongueOutputs
+
+CELLS = 20  # along each side
 
 
-def heat_maps(exam: TongueExam, findings: dict[str, Finding]) -> dict[str, HeatMap]:
-    """Every score is a sum over cells and every head is linear, so each cell's part is exact.
+def map_heat(outputs: TongueOutputs, findings: dict[str, Finding]) -> dict[str, HeatMap]:
+    """Give each cell's part in each finding. It is exact, as every score is a sum over cells and every head is linear.
 
-    The parts that measured colour and the marks' total extent play belong to no one place, and are left out.
+    The part that measured colour plays belongs to no one place, and is left out. Custom networks give no cells.
     """
-    view = exam.surface.view
-    frame = polygon_of(transform(view.to_photo, corners((GRID, GRID))))
+    frame = polygon_of(transform(outputs.view.to_photo, corners((GRID, GRID))))
+    cells = {
+        name: cv2.resize(grid, (CELLS, CELLS), interpolation=cv2.INTER_AREA) * grid.size / CELLS**2
+        for name, grid in outputs.score_maps.items()
+    }
     maps = {}
-    for grade in GRADES:
-        head = exam.head(grade)
-        weights = np.array(head.weights)
-        best = head.probabilities(exam.features).argmax()
-        lead = weights[best] - np.delete(weights, best, 0).mean(0)
-        cells = np.sum(
-            [
-                weight * view.score_maps[name]
-                for name, weight in zip(head.inputs, lead, strict=True)
-                if name in view.score_maps
-            ],
-            0,
-        )
-        maps["greasiness" if grade == "greasy" else grade] = HeatMap(frame, tuple(map(tuple, cells.round(4).tolist())))
-    return {name: cells for name, cells in maps.items() if name in findings.keys() - exam.networks.custom.heads}
+    for name, head in outputs.networks.manifest.heads.items():
+        if not isinstance(head, SoftmaxHead):
+            weights = head.lead(outputs.features, outputs.camera, findings[name].value)
+            heat = np.sum([weight * cells[score] for score, weight in weights.items() if score in cells], 0, float)
+            maps[name] = HeatMap(frame, tuple(map(tuple, heat.round(4).tolist())))
+    return maps

@@ -19,7 +19,7 @@ LEAST_SHARE = 0.07  # of the tongue; a grade does not rest on less
 
 
 def mark(surface: Surface, kind: str, shape: Points, score: float, size: tuple[float, float] | None = None) -> Mark:
-    """`size` is the length and width, in tongue widths."""
+    """Make a mark from a shape on the grid. `size` is the length and width, in tongue widths."""
     simple = cv2.approxPolyDP(shape.astype(np.float32), SHAPE_TOLERANCE, closed=True)[:, 0].astype(float)
     points = transform(surface.view.to_photo, simple if len(simple) > 2 else shape)
     length, width = (round(size[0], 4), round(size[1], 4)) if size else (None, None)
@@ -35,7 +35,7 @@ def mark(surface: Surface, kind: str, shape: Points, score: float, size: tuple[f
 
 
 def edge_of(contour: Points) -> Points:
-    """A contour runs through its outermost cells' centres; this runs around them."""
+    """Move a contour from its outermost cells' centres to their outer edge."""
     if len(contour) < 8:
         return circle(contour.mean(0), 1.2)
     rounded = smooth_loop(contour, 1)
@@ -46,8 +46,8 @@ def circle(centre: Points, radius: float) -> Points:
     return ellipse(centre[0], centre[1], radius, radius, 12)
 
 
-def mark_patches(surface: Surface, kind: str, area: Mask, chance: Floats, least_share: float) -> list[Mark]:
-    """The largest patch, and every other that covers `least_share` of the tongue."""
+def mark_patches(surface: Surface, kind: str, area: Mask, probability: Floats, least_share: float) -> list[Mark]:
+    """Mark the largest patch, and every other that covers `least_share` of the tongue."""
     least = least_share * np.count_nonzero(surface.view.mask)
     marks: list[Mark] = []
     for rank, contour in enumerate(contours_of(area)):
@@ -56,7 +56,7 @@ def mark_patches(surface: Surface, kind: str, area: Mask, chance: Floats, least_
             break
         left, top, width, height = cv2.boundingRect(whole)
         window = np.s_[top : top + height, left : left + width]
-        marks.append(mark(surface, kind, edge_of(contour), chance[window][area[window]].mean()))
+        marks.append(mark(surface, kind, edge_of(contour), probability[window][area[window]].mean()))
     return marks
 
 
@@ -69,23 +69,23 @@ def peaks(values: Floats, least: float, apart: float) -> Points:
     return np.asarray(points[~np.tril(gaps < apart, -1).any(1)])
 
 
-def likeliest(chance: Floats, within: Mask) -> Mask:
-    """Where a sign more likely is than not; failing that, where it most nearly is. Never empty."""
-    return np.asarray((chance >= min(0.5, np.quantile(chance[within], 1 - LEAST_SHARE))) & within)
+def likeliest(probability: Floats, within: Mask, least_share: float = LEAST_SHARE) -> Mask:
+    """Where a sign more likely is than not, widened to its likeliest `least_share` of `within`. Never empty."""
+    return np.asarray((probability >= min(0.5, np.quantile(probability[within], 1 - least_share))) & within)
 
 
-def expected_count(surface: Surface, amount: str) -> int:
-    """How many of a sign the network expects, given that there are some."""
-    return max(1, round(max(surface.view.scores[amount], 0) ** 2))
+def first_nonempty(*areas: Mask) -> Mask:
+    """The strictest of these areas that has any cell, so that a graded sign always has somewhere to be marked."""
+    return next((area for area in areas if area.any()), areas[-1])
 
 
 def how_many(scores: Sequence[float], expected: int, sure_above: float) -> int:
-    """Every sure mark counts, and the best of the rest up to the expected number."""
+    """Count the marks to keep: every sure one, and the best of the rest up to the expected number."""
     return max(expected, sum(score > sure_above for score in scores))
 
 
 def mark_lines(surface: Surface, kind: str, strength: Floats, level: float) -> list[Mark]:
-    """Each thin patch above `level` on a map of the crop's size, with its length and its width at half height."""
+    """Mark each thin patch above `level` on a map of the crop's size, with its length and its width at half height."""
     traced = strength >= level
     width_in_crop = surface.view.width * CROP_STRIDE
     marks: list[Mark] = []

@@ -1,14 +1,12 @@
 """What a sign's module reports, and the ways of turning a number into a finding."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tonguescope.imaging.arrays import Floats, Mask
+from tonguescope.imaging.arrays import Floats
 from tonguescope.result import Evidence, Finding, Mark
-
-RUNNER_UP_SHARE = 0.01
 
 
 @dataclass(frozen=True)
@@ -30,23 +28,20 @@ def from_outcomes(outcomes: Sequence[str]) -> Finding:
     return Finding(outcomes[0], tuple(dict.fromkeys(outcomes)), None, "measured")
 
 
-def learned(groups: Sequence[dict[str, float]], probabilities: Floats, possible: Mask, evidence: Evidence) -> Finding:
-    """A graded class may stand for a group of values, which share its probability as measurement says."""
-    by_value = {
-        value: chance * share
-        for group, chance in zip(groups, probabilities.tolist(), strict=True)
-        for value, share in group.items()
-    }
-    ranked = sorted(by_value, key=by_value.__getitem__, reverse=True)
-    kept = {value for group, keep in zip(groups, possible, strict=True) if keep for value in group}
-    candidates = tuple(value for value in ranked if value in kept or value == ranked[0])
-    return Finding(ranked[0], candidates, {value: round(chance, 6) for value, chance in by_value.items()}, evidence)
+def from_probabilities(
+    probabilities: dict[str, float], plausible: Set[str], evidence: Evidence, scales: Sequence[Sequence[str]] = ()
+) -> Finding:
+    """Take the likeliest value. The candidates are the plausible ones, and any that lie between them on a scale.
 
-
-def shares(finding: Finding) -> dict[str, float]:
-    """A measured choice within a class: nearly all to the value, and a trace to what noise leaves open."""
-    others = finding.candidates[1:]
-    return {finding.value: 1 - RUNNER_UP_SHARE * len(others)} | dict.fromkeys(others, RUNNER_UP_SHARE)
+    The first scale is the main one. Any other branches from it at its own first value.
+    """
+    ranked = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
+    kept = {ranked[0], *plausible}
+    for number, scale in enumerate(scales):
+        if steps := [step for step, value in enumerate(scale) if value in kept]:
+            kept |= set(scale[0 if number and not kept <= set(scale) else steps[0] : steps[-1] + 1])
+    candidates = tuple(value for value in ranked if value in kept)
+    return Finding(ranked[0], candidates, {value: round(p, 6) for value, p in probabilities.items()}, evidence)
 
 
 def lab_measurements(colors: dict[str, Floats | None]) -> dict[str, float]:

@@ -7,9 +7,12 @@ import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Mask, Pixels
 from tonguescope.imaging.color_spaces import LINEAR_LEVELS
+from tonguescope.language import Text
 from tonguescope.segmentation.tongue.surface import Surface
-from tonguescope.signs.sign import Measure
+from tonguescope.signs.reading import Reading
+from tonguescope.signs.sign import SPOILED_SURFACE, SPOILED_TONGUE_COLOR, Measure, Sign
 
+PARTS = ("tongue", "body", "coating")
 COLOR_SPACES = {
     "rgb": ("r", "g", "b"),
     "hsv": ("h", "s", "v"),
@@ -102,7 +105,17 @@ def gabor_pair(wavelength: int, angle: int) -> list[Floats]:
     return [(kernel - kernel.mean()) / abs(kernel).sum() for kernel in kernels]
 
 
-def research_measurements(surface: Surface) -> dict[str, float]:
+def areas_of(surface: Surface) -> dict[str, Mask]:
+    areas = zip(PARTS, (surface.clear, surface.body, surface.coating & surface.coated), strict=True)
+    return {part: area for part, area in areas if area.any()}
+
+
+def read_color_statistics(surface: Surface) -> Reading:
+    by_part = {part: color_statistics(surface.pixels[area]) for part, area in areas_of(surface).items()}
+    return Reading(measurements={f"{part}_{name}": x for part, values in by_part.items() for name, x in values.items()})
+
+
+def read_texture(surface: Surface) -> Reading:
     lightness = surface.lab[..., 0].copy()
     # Levelling the surroundings keeps the tongue's own edge from counting as texture.
     levelled = np.where(surface.view.mask, lightness, lightness[surface.clear].mean())
@@ -114,48 +127,66 @@ def research_measurements(surface: Surface) -> dict[str, float]:
         for angle in GABOR_ANGLES
     }
     measurements: dict[str, float] = {}
-    for part, area in (
-        ("tongue", surface.clear),
-        ("body", surface.body),
-        ("coating", surface.coating & surface.coated),
-    ):
-        if area.any():
-            values = color_statistics(surface.pixels[area]) | glcm_statistics(lightness, area)
-            values |= {name: response[area].mean() for name, response in gabor.items()}
-            measurements |= {f"{part}_{name}": value for name, value in values.items()}
-    return measurements
+    for part, area in areas_of(surface).items():
+        values = glcm_statistics(lightness, area) | {name: response[area].mean() for name, response in gabor.items()}
+        measurements |= {f"{part}_{name}": value for name, value in values.items()}
+    return Reading(measurements=measurements)
+
+
+def research_measurements(surface: Surface) -> dict[str, float]:
+    return {name: round(float(x), 4) for sign in RESEARCH_SIGNS for name, x in sign.read(surface).measurements.items()}
+
+
+UNITS = {
+    "lab": "CIELAB",
+    "luv": "CIELUV",
+    "yiq": "Y 0 to 1; I and Q about ±0.6",
+    "hsv": "H in degrees, −180 to 180; S and V 0 to 1",
+}
+COLOR_MEASURES = {
+    f"{space}_{channel}_{key}": Measure(
+        UNITS.get(space, "0 to 1"), f"The {name} of {channel.upper()} in {space.upper()}."
+    )
+    for space, channels in COLOR_SPACES.items()
+    for channel in channels
+    for key, name in STATISTICS.items()
+}
+TEXTURE_MEASURES = {
+    f"glcm_{name}": Measure("none", f"Co-occurrence {name} of L* in {GLCM_LEVELS} levels, over touching cells.")
+    for name in GLCM_STATISTICS
+} | {
+    f"gabor_{wavelength}_{angle}": Measure(
+        "L*", f"Mean Gabor amplitude, for {wavelength}-cell waves {angle}° from across the tongue."
+    )
+    for wavelength in GABOR_WAVELENGTHS
+    for angle in GABOR_ANGLES
+}
 
 
 def research_dictionary() -> dict[str, Measure]:
     """Define each research measurement, by the name that follows `tongue_`, `body_` or `coating_`."""
-    units = {
-        "lab": "CIELAB",
-        "luv": "CIELUV",
-        "yiq": "Y 0 to 1; I and Q about ±0.6",
-        "hsv": "H in degrees, −180 to 180; S and V 0 to 1",
-    }
-    return {
-        **{
-            f"{space}_{channel}_{key}": Measure(
-                units.get(space, "0 to 1"), f"The {name} of {channel.upper()} in {space.upper()}."
-            )
-            for space, channels in COLOR_SPACES.items()
-            for channel in channels
-            for key, name in STATISTICS.items()
-        },
-        **{
-            f"glcm_{name}": Measure(
-                "none",
-                f"Co-occurrence {name} of L* in {GLCM_LEVELS} levels, over touching cells.",
-            )
-            for name in GLCM_STATISTICS
-        },
-        **{
-            f"gabor_{wavelength}_{angle}": Measure(
-                "L*",
-                f"Mean Gabor amplitude, for {wavelength}-cell waves {angle}° from across the tongue.",
-            )
-            for wavelength in GABOR_WAVELENGTHS
-            for angle in GABOR_ANGLES
-        },
-    }
+    return COLOR_MEASURES | TEXTURE_MEASURES
+
+
+# These are read only on request, so they are not in the list of signs.
+RESEARCH_SIGNS = tuple(
+    Sign(
+        key=key,
+        name=name,
+        part="tongue",
+        order=0,
+        undermined_by=undermined_by,
+        read=read,
+        measurements={f"{part}_{ending}": measure for part in PARTS for ending, measure in measures.items()},
+    )
+    for key, name, undermined_by, read, measures in (
+        (
+            "color_statistics",
+            Text("Colour statistics", "颜色统计"),
+            SPOILED_TONGUE_COLOR,
+            read_color_statistics,
+            COLOR_MEASURES,
+        ),
+        ("texture", Text("Texture", "纹理"), SPOILED_SURFACE, read_texture, TEXTURE_MEASURES),
+    )
+)

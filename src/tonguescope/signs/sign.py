@@ -22,6 +22,7 @@ SPOILED_TONGUE_COLOR = NO_TONGUE | EXPOSURE | FALSE_COLOR | {"glare", "shadow"}
 SPOILED_FACE_COLOR = NO_FACE | EXPOSURE | FALSE_COLOR
 
 SHARE, WIDTHS, COUNT = "share, 0 to 1", "tongue widths", "count"
+NOTHING = Text("", "")
 MARKED = Text("{value:.0f} marked", "标出 {value:.0f} 处")
 INDEX = Text("index {value:.1f}", "指数 {value:.1f}")
 REDNESS = Text("redness a* {value:.0f}", "红度 a* {value:.0f}")
@@ -55,6 +56,12 @@ class Sign(Generic[Exam]):
     read: Callable[[Exam], Reading]
     values: dict[str, Text] = field(default_factory=dict)
     ordinary: tuple[str, ...] = ()  # the values that call for no remark
+    explanation: Text = NOTHING  # one plain sentence, for a patient
+    # The values that are steps of one scale, from low to high. Candidates are neighbours on these.
+    scales: tuple[tuple[str, ...], ...] = ()
+    groups: dict[str, tuple[str, ...]] = field(default_factory=dict)  # coarser classes that labels may use
+    # Any value but an ordinary one makes sense only if each of these findings has one of these values.
+    requires: dict[str, tuple[str, ...]] = field(default_factory=dict)
     measurements: dict[str, Measure] = field(default_factory=dict)
     measurement: str = ""  # the one shown beside the finding
     marks: dict[str, MarkKind] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tonguescope.result import Analysis, Quality
 from tonguescope.signs import ANY_TONGUE_PROBLEM, SIGNS, mark_kind, sign_of
+from tonguescope.signs.research import RESEARCH_SIGNS
 
 
 def is_withheld(finding: str, quality: Quality) -> bool:
@@ -23,21 +24,18 @@ def drop_withheld(result: Analysis, from_measurements: Collection[str] = ()) -> 
     quality = result.quality
     if quality.ok:
         return result
-    keys = {key for key, sign in SIGNS.items() if not sign.undermined_by.isdisjoint(quality.codes)}
+    signs = [*SIGNS.values(), *RESEARCH_SIGNS]
+    keys = {sign.key for sign in signs if not sign.undermined_by.isdisjoint(quality.codes)}
+    dropped = {name for sign in signs if sign.key in keys for name in sign.measurements}
     if spoils_a_tongue_sign(quality):
-        custom = {*result.findings, *(mark_kind(mark.kind).finding for mark in result.marks)} - SIGNS.keys()
-        keys |= {*custom, *from_measurements}
-    dropped = {name for key in keys & SIGNS.keys() for name in SIGNS[key].measurements}
-    declared = {name for sign in SIGNS.values() for name in sign.measurements}
+        keys |= {*result.findings, *(mark_kind(mark.kind).finding for mark in result.marks)} - SIGNS.keys()
+        keys |= set(from_measurements)
+        # What no sign declares is the count of a custom mark.
+        dropped |= result.measurements.keys() - {name for sign in signs for name in sign.measurements}
     return replace(
         result,
         findings={name: finding for name, finding in result.findings.items() if name not in keys},
         marks=tuple(mark for mark in result.marks if mark_kind(mark.kind).finding not in keys),
-        measurements={
-            name: value
-            for name, value in result.measurements.items()
-            # What no sign declares is the count of a custom mark.
-            if name not in dropped and (name in declared or not spoils_a_tongue_sign(quality))
-        },
+        measurements={name: value for name, value in result.measurements.items() if name not in dropped},
         heat_maps={name: cells for name, cells in result.heat_maps.items() if name not in keys},
     )

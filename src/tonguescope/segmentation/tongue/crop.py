@@ -1,6 +1,5 @@
 """Cutting the tongue out, upright and at the working size, and taking the light out of it."""
 
-import cv2
 import numpy as np
 
 from tonguescope.imaging.arrays import Affine, Floats, Mask, Pixels, Points
@@ -12,9 +11,6 @@ CROP_SIZE = 320  # pixels
 CROP_FILL = 0.84
 # Dim enough that highlights, teeth and white coating keep their detail.
 NEUTRAL_TONGUE = to_linear([165, 118, 120])
-NEUTRAL_SKIN_GREEN = to_linear(80)  # beside such a tongue, on the rated device
-MELANIN = np.array([0.88, 1, 1.12])  # it takes more blue than red
-MOST_TONE = 3.5  # stops
 LEAN_NUDGES = np.radians(np.linspace(-12, 12, 49))
 LEAN_SOFTNESS = 1e-4
 LEAN_RESTRAINT = 2e-3  # a round tongue is symmetric every way, and keeps the network's lean
@@ -62,15 +58,3 @@ def refine_lean(outline: Points, lean: float) -> float:
     # A soft minimum moves smoothly where two axes are nearly as good.
     weights = np.exp((cost.min() - cost) / LEAN_SOFTNESS)
     return float(lean + LEAN_NUDGES @ weights / weights.sum())
-
-
-def level_skin(neutral: Pixels, tongue: Floats) -> Pixels:
-    """Give everything around the tongue one skin tone. `tongue` is the chance of tongue, at half size."""
-    size = len(neutral)
-    lower = np.s_[size // 6 :: 2, ::2]
-    beside = neutral[::2, ::2, 1][lower][tongue[lower] < 0.1]
-    if not beside.any():
-        return neutral
-    tone = np.log2(NEUTRAL_SKIN_GREEN / LINEAR_LEVELS[int(np.median(beside[beside > 0]))]).clip(-MOST_TONE, MOST_TONE)
-    near = cv2.resize(tongue, (size, size))
-    return cv2.blendLinear(neutral, relight(neutral, 2 ** (tone * MELANIN)), near, 1 - near)

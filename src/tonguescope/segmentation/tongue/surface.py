@@ -13,7 +13,7 @@ from tonguescope.imaging.geometry import Size, contours_of, mean_within, transfo
 from tonguescope.result import Polygon, Tongue, box_of, polygon_of
 from tonguescope.segmentation.tongue.anatomy import Anatomy, map_anatomy
 from tonguescope.segmentation.tongue.crop import surround_of
-from tonguescope.segmentation.tongue.dark_coating import DarkCoating, find_dark_coating
+from tonguescope.segmentation.tongue.dark_coating import black_area
 from tonguescope.segmentation.tongue.glare import MIN_HIGHLIGHT, highlight_strength
 from tonguescope.segmentation.tongue.view import GRID, TongueView
 
@@ -25,6 +25,10 @@ SHADOW_REACH, SHADOW_LEVEL = 0.3, 0.62
 LEAST_SAMPLE = 0.06  # of the clear surface
 # A steeper slope than this, in stops from side to side or root to tip, is the tongue's and not the lamp's.
 STEEPEST_FALLOFF = 2.0
+LIT_LEVEL = 0.82  # of the tongue's median, in sRGB red
+# How far the coating's map may be shifted to cover the expected share, in log odds. A sure map hardly moves.
+MOST_SHIFT, SHIFT_SHARE = 2.5, 0.7
+SCANT_SHARE = 0.05
 SURELY = np.float32(8)  # log odds
 
 
@@ -36,7 +40,7 @@ class Surface:
     neutral: Pixels  # with the light taken out, and not evened
     lab: Floats
     highlights: Floats
-    dark_coating: DarkCoating
+    black: Mask  # black coating
     shadow: Mask  # the mouth's, on the root
     clear: Mask  # the tongue without its rim, glare and shadow
     coated: Mask
@@ -44,12 +48,19 @@ class Surface:
     coating: Mask  # clear and coated
 
     @cached_property
-    def thick(self) -> Mask:
-        return np.asarray(self.coated & ~self.shadow & (self.view.logits["thick_coating"] > 0) | self.dark_coating.area)
+    def lit(self) -> Mask:
+        """The tongue outside any shadow. Coating is paler than the body, so what is dim in red is not pale coating."""
+        red = cv2.blur(self.neutral[..., 0], (7, 7))
+        return np.asarray(self.view.mask & ~self.shadow & (red >= LIT_LEVEL * np.median(red[self.clear])))
 
     @cached_property
     def surround(self) -> Mask:
         return surround_of(self.neutral, self.view.mask)
+
+    @cached_property
+    def region_labs(self) -> dict[str, Floats]:
+        areas = {name: area & self.clear for name, area in self.anatomy.regions.items()}
+        return {name: mean_within(self.lab, area) for name, area in areas.items() if area.any()}
 
     @cached_property
     def body_lab(self) -> Floats:
@@ -64,7 +75,20 @@ def halve(crop: Pixels) -> Pixels:
     return cv2.resize(crop, (GRID, GRID), interpolation=cv2.INTER_AREA)
 
 
-def map_surface(view: TongueView) -> Surface:
+def paler_share(pixels: Pixels, tongue: Mask) -> float:
+    """The share of the tongue in the less red of two K-means clusters of a* and b*."""
+    sample = pixels[::2, ::2][tongue[::2, ::2]]
+    if len(sample) < 2:
+        return 0.5
+    colors = to_lab(sample[None])[0, :, 1:].copy()
+    start = (colors[:, :1] > np.median(colors[:, 0])).astype(np.int32)
+    stop = cv2.TERM_CRITERIA_EPS + cv2.TERM_CRITERIA_MAX_ITER, 15, 0.05
+    _, clusters, centres = cv2.kmeans(colors, 2, start, stop, 1, cv2.KMEANS_USE_INITIAL_LABELS)
+    return float(np.mean(clusters == centres[:, 0].argmin()))
+
+
+def map_surface(view: TongueView, scant: bool = False, has_black: bool = False) -> Surface:
+    """Part body from coating. The grade network says whether the coating is scant, and whether it is black."""
     anatomy = map_anatomy(view.mask)
     neutral = halve(view.neutral)
     highlights = highlight_strength(neutral)
@@ -74,12 +98,16 @@ def map_surface(view: TongueView) -> Surface:
     clear = (anatomy.depth > RIM) & ~glare & ~shadow & neutral.any(2)
     if not clear.any():
         clear = view.mask
-    dark = find_dark_coating(neutral, anatomy)
-    coat = np.where(dark.area, SURELY, view.logits["coating"])
+    coat, unlevelled = view.logits["coating"], halve(view.crop)
+    # The network's map says well where coating lies, and the colours say better how much there is.
+    share = SCANT_SHARE if scant else paler_share(unlevelled, view.mask)
+    coat = coat - SHIFT_SHARE * np.quantile(coat[view.mask], 1 - share).clip(-MOST_SHIFT, MOST_SHIFT)
+    black = black_area(neutral, anatomy) if has_black else np.zeros_like(clear)
+    coat = np.where(black, SURELY, coat)
     barest, most_coated = np.quantile(coat[clear], [LEAST_SAMPLE, 1 - LEAST_SAMPLE])
     # The border between the two belongs to neither.
     body, coating = clear & (coat <= max(-1, barest)), clear & (coat >= min(1, most_coated))
-    pixels = even_light(halve(view.crop), body, anatomy)
+    pixels = even_light(unlevelled, body, anatomy)
     return Surface(
         view,
         anatomy,
@@ -87,7 +115,7 @@ def map_surface(view: TongueView) -> Surface:
         neutral,
         to_lab(pixels),
         highlights,
-        dark,
+        black,
         shadow,
         clear,
         (coat > 0) & view.mask,

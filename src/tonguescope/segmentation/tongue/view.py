@@ -20,15 +20,14 @@ from tonguescope.imaging.geometry import (
     smooth_loop,
     transform,
 )
-from tonguescope.models.layout import CROP_MAPS, CROP_STRIDE, SCORES, TINTS
+from tonguescope.models.layout import CROP_MAPS, CROP_STRIDE, SCORES
 from tonguescope.models.scene import Sighting
 from tonguescope.models.sessions import Networks
-from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, level_skin, neutralize, refine_lean
+from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize, refine_lean
 
 GRID = CROP_SIZE // CROP_STRIDE
 CROP_TO_GRID = resizing(1 / CROP_STRIDE, 1 / CROP_STRIDE)
 OUTLINE_POINTS = 200
-IS_COLOR = np.array(["_color:" in name or name in TINTS for name in SCORES])[:, None, None]
 # The network leaves a fine chequer on gentle slopes, which would fray these areas' edges.
 BROAD_MAPS = ("coating", "thick_coating", "yellow_coating", "peeled")
 # The network is trained on crops that are off by less than this share of their side.
@@ -61,10 +60,6 @@ class TongueView:
         return max(float(np.ptp(self.outline[:, 1])), 1)
 
     @cached_property
-    def scores(self) -> dict[str, float]:
-        return {name: float(cells.sum()) for name, cells in self.score_maps.items()}
-
-    @cached_property
     def probabilities(self) -> dict[str, Floats]:
         return {name: sigmoid(plane) * self.mask for name, plane in self.logits.items()}
 
@@ -80,17 +75,6 @@ def view_tongue(
     if max(abs(max(view.width, view.length) / GRID - CROP_FILL) / 1.5, *abs(centre - 0.5)) > MOST_MISFIT:
         return view_at(networks, photo, transform(view.to_photo, view.outline), lean, correct)
     return view
-
-
-def look_twice(networks: Networks, neutral: Pixels) -> tuple[Floats, Floats, Floats]:
-    """The crop as it is, then mirrored and with the skin levelled around the outline that the first look gave.
-
-    The average is steadier than either. Colour comes from the second alone, so that skin tone cannot sway it.
-    """
-    maps, scores, embedding = (output[0] for output in networks.run("crop", image=neutral[None]))
-    levelled = cv2.flip(level_skin(neutral, sigmoid(maps[CROP_MAPS.index("tongue")])), 1)
-    other_maps, other_scores = (output[0, ..., ::-1] for output in networks.run("crop", image=levelled[None])[:2])
-    return (maps + other_maps) / 2, np.where(IS_COLOR, other_scores, (scores + other_scores) / 2), embedding
 
 
 def trace_edge(logits: Floats) -> Points | None:
@@ -109,7 +93,7 @@ def view_at(
     matrix = crop_matrix(rough, lean)
     crop = correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE)))
     neutral = neutralize(crop)
-    maps, score_maps, embedding = look_twice(networks, neutral)
+    maps, score_maps, embedding = (output[0] for output in networks.run("crop", image=neutral[None]))
     logits = {
         name: blur(plane, 1.6) if name in BROAD_MAPS else plane for name, plane in zip(CROP_MAPS, maps, strict=True)
     }

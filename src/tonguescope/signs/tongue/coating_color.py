@@ -1,36 +1,31 @@
-"""The colour of the coating, and where it is yellow."""
+"""The colour of the coating, and where it is yellow or black."""
 
 from tonguescope.imaging.geometry import share_of
 from tonguescope.language import Text
 from tonguescope.language.terms import WHITE, YELLOW
-from tonguescope.result import Finding
-from tonguescope.segmentation.tongue.dark_coating import BLACK_ABOVE, GRAY_ABOVE
+from tonguescope.segmentation.tongue.dark_coating import coating_darkness
 from tonguescope.signs.exam import TongueExam
-from tonguescope.signs.marking import likeliest, mark_patches
-from tonguescope.signs.reading import Reading, measured, shares
+from tonguescope.signs.marking import first_nonempty, likeliest, mark_patches
+from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import SHARE, SPOILED_TONGUE_COLOR, MarkKind, Measure, Sign
 
-SCORCHED_BELOW = -0.3  # stops of blue; a black coating under this is brownish
-NOISE = 0.1  # stops
-
-
-def grade_color(exam: TongueExam) -> Finding:
-    dark = exam.surface.dark_coating
-    if dark.darkness > BLACK_ABOVE:
-        return measured(("black_yellow", "gray_black"), dark.blueness, (SCORCHED_BELOW,), NOISE)
-    whites = measured(("white", "gray_white"), dark.darkness, (GRAY_ABOVE,), NOISE)
-    return exam.grade("coating_color", "rated", {"white": shares(whites)})
+YELLOWS, BLACKS = ("light_yellow", "yellow", "black_yellow"), ("gray_black", "black_yellow")
 
 
 def read_coating_color(exam: TongueExam) -> Reading:
-    surface, finding = exam.surface, grade_color(exam)
-    chance = surface.view.probabilities["yellow_coating"]
-    area = likeliest(chance, surface.view.mask) & ("yellow" in finding.value)
+    surface, tongue = exam.surface, exam.surface.view.mask
+    marks, yellow_share = [], 0.0
+    if exam.value("coating_color") in YELLOWS:
+        probability = surface.view.probabilities["yellow_coating"]
+        area = likeliest(probability, first_nonempty(surface.coated & ~surface.shadow, tongue))
+        marks, yellow_share = mark_patches(surface, "yellow_coating", area, probability, 0.02), share_of(area, tongue)
+    marks += mark_patches(surface, "black_coating", surface.black, exam.saliency("blackness"), 0.02)
     measurements = {
-        "coating_darkness": surface.dark_coating.darkness,
-        "yellow_coverage": share_of(area, surface.view.mask),
+        "coating_darkness": coating_darkness(surface.neutral, surface.anatomy),
+        "yellow_coverage": yellow_share,
+        "black_coverage": share_of(surface.black, tongue),
     }
-    return Reading(finding, mark_patches(surface, "yellow_coating", area, chance, 0.02), measurements)
+    return Reading(None, marks, measurements)
 
 
 SIGN = Sign(
@@ -49,16 +44,22 @@ SIGN = Sign(
         "black_yellow": Text("black-yellow", "焦黄"),
     },
     ordinary=("white",),
+    explanation=Text(
+        "The colour of the layer on the tongue. White is usual, and food and drink can stain it.",
+        "舌面上那层苔的颜色，常见为白色，饮食也会使它染色。",
+    ),
+    scales=(("white", "light_yellow", "yellow"), ("gray_black",)),
+    requires={"coating_thickness": ("thin", "thick")},
     measurement="coating_lab_b",
     measurements={
         "yellow_coverage": Measure(SHARE, "Area marked as yellow coating, over the tongue's."),
+        "black_coverage": Measure(SHARE, "Area marked as grey-black coating, over the tongue's."),
         "coating_darkness": Measure(
             "stops", "How far the darkest part of the middle falls below the sides and tip, in red."
         ),
     },
     marks={
-        "yellow_coating": MarkKind(
-            Text("Yellow coating", "黄苔"), ("light_yellow", "yellow", "black_yellow"), "#ffd21f", ("yellow_coverage",)
-        )
+        "yellow_coating": MarkKind(Text("Yellow coating", "黄苔"), YELLOWS, "#ffd21f", ("yellow_coverage",)),
+        "black_coating": MarkKind(Text("Grey-black coating", "灰黑苔"), BLACKS, "#7dffc8", ("black_coverage",)),
     },
 )

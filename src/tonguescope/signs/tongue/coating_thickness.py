@@ -1,64 +1,70 @@
 """How much coating there is: its thickness, coverage and Winkel index."""
 
+import numpy as np
+
+from tonguescope.imaging.arrays import Mask
 from tonguescope.imaging.geometry import share_of
 from tonguescope.language import TONGUE_REGIONS, Text
 from tonguescope.segmentation.tongue.surface import Surface
 from tonguescope.signs.exam import TongueExam
-from tonguescope.signs.marking import mark_patches
-from tonguescope.signs.reading import Reading, from_outcomes
+from tonguescope.signs.marking import first_nonempty, likeliest, mark_patches
+from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import SHARE, SPOILED_SURFACE, MarkKind, Measure, Sign
 
-# Shares of the tongue's area. Thick is where the body does not show through.
-NONE_BELOW, THICK_ABOVE, NOISE = 0.08, 0.1, 0.03
 WINKEL_SHARE = 1 / 3  # an area scores when more of it than this is covered
+LEAST_THICK = 0.5  # of the lit coating; a coating is not called thick for less
 
 
-def thickness(coverage: float, thick: float) -> str:
-    return "none" if coverage < NONE_BELOW else "thick" if thick > THICK_ABOVE else "thin"
+def thick_area(surface: Surface) -> Mask:
+    """Where a thick coating hides the body. Shadow hides it too, so only black coating may be dim."""
+    if surface.black.any():
+        return surface.black | (surface.coated & surface.lit & (surface.view.logits["thick_coating"] > 0))
+    within = first_nonempty(surface.coated & surface.lit, surface.view.mask)
+    return likeliest(surface.view.probabilities["thick_coating"], within, LEAST_THICK)
 
 
-def winkel_index(surface: Surface) -> int:
-    """Three areas at the back and three at the front, each 0 (bare), 1 (thin) or 2 (thick)."""
+def winkel_index(surface: Surface, thick: Mask) -> int:
+    """Score three areas at the back and three at the front, each 0 (bare), 1 (thin) or 2 (thick)."""
     along, across, view = surface.anatomy.along, surface.anatomy.across, surface.view
     areas = [
         view.mask & half & third
         for half in (along < 0.5, along >= 0.5)
         for third in (across < -1 / 3, abs(across) <= 1 / 3, across > 1 / 3)
     ]
-    return sum(share_of(layer, area) > WINKEL_SHARE for area in areas for layer in (surface.coated, surface.thick))
+    return sum(share_of(layer, area) > WINKEL_SHARE for area in areas for layer in (surface.coated, thick))
 
 
 def read_coating(exam: TongueExam) -> Reading:
-    surface = exam.surface
-    tongue = surface.view.mask
-    coverage, thick = share_of(surface.coated, tongue), share_of(surface.thick, tongue)
-    finding = from_outcomes([thickness(coverage + error, thick + error) for error in (0, NOISE, -NOISE)])
-    marks = (
-        mark_patches(surface, "thick_coating", surface.thick, surface.view.probabilities["thick_coating"], 0.02)
-        if finding.value == "thick"
-        else []
-    )
-    by_region = {
-        f"{name}_coating_coverage": share_of(surface.coated, area) for name, area in surface.anatomy.regions.items()
-    }
+    surface, tongue = exam.surface, exam.surface.view.mask
+    thick = thick_area(surface) if exam.value("coating_thickness") == "thick" else np.zeros_like(tongue)
     measurements = {
-        "coating_coverage": coverage,
-        "thick_coverage": thick,
-        "winkel_index": winkel_index(surface),
-        **by_region,
+        "coating_coverage": share_of(surface.coated, tongue),
+        "thick_coverage": share_of(thick, tongue),
+        "winkel_index": winkel_index(surface, thick),
+        **{
+            f"{name}_coating_coverage": share_of(surface.coated, area) for name, area in surface.anatomy.regions.items()
+        },
     }
-    return Reading(finding, marks, measurements)
+    return Reading(
+        None,
+        mark_patches(surface, "thick_coating", thick, surface.view.probabilities["thick_coating"], 0.02),
+        measurements,
+    )
 
 
 SIGN = Sign(
     key="coating_thickness",
-    name=Text("Coating thickness", "苔厚"),
+    name=Text("Coating thickness", "厚薄"),
     part="tongue",
     order=30,
     undermined_by=SPOILED_SURFACE - {"too_small"} | {"shadow"},
     read=read_coating,
-    values={"none": Text("none", "无苔"), "thin": Text("thin", "薄"), "thick": Text("thick", "厚")},
+    values={"none": Text("scant or none", "少苔"), "thin": Text("thin", "薄"), "thick": Text("thick", "厚")},
     ordinary=("thin",),
+    explanation=Text(
+        "Whether the tongue shows through its coating. A thin coating is usual.", "透过舌苔能否看见舌体，常见为薄苔。"
+    ),
+    scales=(("none", "thin", "thick"),),
     measurement="coating_coverage",
     measurements={
         "coating_coverage": Measure(

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from tonguescope.imaging.arrays import Mask
 from tonguescope.imaging.geometry import transform
 from tonguescope.language import Text
 from tonguescope.language.terms import THREE_GRADES
@@ -10,20 +11,33 @@ from tonguescope.result import Mark
 from tonguescope.segmentation.tongue.crop import CROP_SIZE
 from tonguescope.segmentation.tongue.surface import Surface
 from tonguescope.signs.exam import TongueExam
-from tonguescope.signs.marking import expected_count, how_many, mark, mark_lines
+from tonguescope.signs.marking import how_many, mark, mark_lines
+from tonguescope.signs.peeled_area import peeled_area
 from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import COUNT, SPOILED_SURFACE, WIDTHS, MarkKind, Measure, Sign
 
-# A line is traced where its chance passes this, or half the best chance if that is less.
+# A line is traced where its probability passes this, or half the highest if that is less.
 TRACE_ABOVE = 0.2
 SURE_ABOVE = 0.75
+ELSEWHERE_SHARE = 0.1  # so such a line is marked only if the graded fissure is nowhere else
 
 
-def find_fissures(surface: Surface) -> list[Mark]:
-    chance = cv2.resize(surface.view.probabilities["fissure"], (CROP_SIZE, CROP_SIZE))
-    lines = mark_lines(surface, "fissure", chance, min(TRACE_ABOVE, 0.5 * chance.max()))
-    count = how_many([line.score for line in lines], expected_count(surface, "fissure_count"), SURE_ABOVE)
-    return sorted(lines, key=lambda line: -line.score)[:count]
+def elsewhere(exam: TongueExam) -> Mask:
+    """Where dark lines are not fissures: among black coating's tufts, and along a peeled patch's rim."""
+    area = exam.surface.black
+    if exam.value("peeling") != "none":
+        patches = peeled_area(exam)[0].view(np.uint8)
+        area = area | cv2.morphologyEx(patches, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)).view(bool)
+    return area
+
+
+def find_fissures(exam: TongueExam) -> list[Mark]:
+    surface = exam.surface
+    probability = surface.view.probabilities["fissure"] * np.where(elsewhere(exam), np.float32(ELSEWHERE_SHARE), 1)
+    probability = cv2.resize(probability, (CROP_SIZE, CROP_SIZE))
+    lines = mark_lines(surface, "fissure", probability, min(TRACE_ABOVE, 0.5 * probability.max()))
+    expected = exam.expected_count("fissure_count", "expected_fissure_count")
+    return sorted(lines, key=lambda line: -line.score)[: how_many([line.score for line in lines], expected, SURE_ABOVE)]
 
 
 def mark_area(surface: Surface, fissures: list[Mark]) -> Mark:
@@ -33,8 +47,7 @@ def mark_area(surface: Surface, fissures: list[Mark]) -> Mark:
 
 
 def read_fissures(exam: TongueExam) -> Reading:
-    finding = exam.presence("fissures")
-    fissures = [] if finding.value == "none" else find_fissures(exam.surface)
+    fissures = [] if exam.value("fissures") == "none" else find_fissures(exam)
     lengths = [fissure.length or 0 for fissure in fissures]
     measurements = {
         "fissure_count": len(fissures),
@@ -42,7 +55,7 @@ def read_fissures(exam: TongueExam) -> Reading:
         "fissure_max_length": max(lengths, default=0),
         "fissure_max_width": max((fissure.width or 0 for fissure in fissures), default=0),
     }
-    return Reading(finding, fissures and [*fissures, mark_area(exam.surface, fissures)], measurements)
+    return Reading(None, fissures and [*fissures, mark_area(exam.surface, fissures)], measurements)
 
 
 MEASUREMENTS = {
@@ -63,6 +76,10 @@ SIGN = Sign(
     read=read_fissures,
     values=THREE_GRADES,
     ordinary=("none",),
+    explanation=Text(
+        "Cracks in the tongue's surface. Many healthy people have some.", "舌面上的裂沟，不少健康人也有。"
+    ),
+    scales=(tuple(THREE_GRADES),),
     measurement="fissure_count",
     measurements=MEASUREMENTS,
     marks={

@@ -1,22 +1,18 @@
 """A greasy coating: fine, dense and clinging."""
 
-from tonguescope.imaging.geometry import share_of
 from tonguescope.language import Text
 from tonguescope.language.terms import MILD, MODERATE, NONE, SEVERE
 from tonguescope.signs.exam import TongueExam
-from tonguescope.signs.reading import Reading, measured, shares
+from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import INDEX, SPOILED_SURFACE, Measure, Sign
 
-# A thick greasy coating is severe when it also covers this much of the tongue.
-SEVERE_ABOVE, NOISE = 0.64, 0.03
+VALUES = {"none": NONE, "mild": MILD, "moderate": MODERATE, "severe": SEVERE}
 
 
 def read_greasiness(exam: TongueExam) -> Reading:
-    coverage = share_of(exam.surface.coated, exam.surface.view.mask)
-    heavy = measured(("moderate", "severe"), coverage, (SEVERE_ABOVE,), NOISE)
-    groups = {"non_greasy": {"none": 1.0}, "greasy": {"mild": 1.0}, "greasy_thick": shares(heavy)}
-    index = float(exam.probabilities("greasy")[0] @ (0, 1, 2))
-    return Reading(exam.grade("greasy", "agreement", groups), (), {"greasiness_index": index})
+    probabilities = exam.findings["greasiness"].probabilities or {}
+    index = sum(grade * probabilities.get(value, 0) for grade, value in enumerate(VALUES))
+    return Reading(measurements={"greasiness_index": index})
 
 
 SIGN = Sign(
@@ -26,10 +22,15 @@ SIGN = Sign(
     order=40,
     undermined_by=SPOILED_SURFACE - {"tongue_cut_off"},
     read=read_greasiness,
-    values={"none": NONE, "mild": MILD, "moderate": MODERATE, "severe": SEVERE},
-    ordinary=("none", "mild"),
+    values=VALUES,
+    ordinary=("none",),
+    explanation=Text(
+        "Whether the coating is fine, dense and pasty. Usually it is not.", "舌苔是否细密黏腻，通常不腻。"
+    ),
+    scales=(tuple(VALUES),),
+    requires={"coating_thickness": ("thin", "thick")},
     measurement="greasiness_index",
     measurements={
-        "greasiness_index": Measure("0 to 2", "The expected grade among not greasy, greasy, and thick greasy.", INDEX)
+        "greasiness_index": Measure("0 to 3", "The expected grade of greasiness, from `none` to `severe`.", INDEX)
     },
 )

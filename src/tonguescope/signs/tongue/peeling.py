@@ -5,21 +5,17 @@ from tonguescope.language import Text
 from tonguescope.language.terms import MILD, MODERATE, NONE
 from tonguescope.signs.exam import TongueExam
 from tonguescope.signs.marking import mark_patches
-from tonguescope.signs.reading import Reading, measured
+from tonguescope.signs.peeled_area import peeled_area
+from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import SHARE, SPOILED_SURFACE, MarkKind, Measure, Sign
-
-CUTOFFS, NOISE = (0.03, 0.12), 0.015  # shares of the tongue's area
-LEAST_CHANCE = 0.5
 
 
 def read_peeling(exam: TongueExam) -> Reading:
-    surface = exam.surface
-    chance = surface.view.probabilities["peeled"]
-    area = chance > LEAST_CHANCE
-    coverage = share_of(area, surface.view.mask)
-    finding = measured(("none", "mild", "moderate"), coverage, CUTOFFS, NOISE)
-    marks = [] if finding.value == "none" else mark_patches(surface, "peeled", area, chance, 0.003)
-    return Reading(finding, marks, {"peeled_coverage": coverage})
+    if exam.value("peeling") == "none":
+        return Reading(measurements={"peeled_coverage": 0})
+    area, score = peeled_area(exam)
+    marks = mark_patches(exam.surface, "peeled", area, score, 0.003)
+    return Reading(None, marks, {"peeled_coverage": share_of(area, exam.surface.view.mask)})
 
 
 SIGN = Sign(
@@ -31,6 +27,10 @@ SIGN = Sign(
     read=read_peeling,
     values={"none": NONE, "mild": MILD, "moderate": MODERATE},
     ordinary=("none",),
+    explanation=Text(
+        "Patches where the coating has come away. Usually there are none.", "舌苔脱落、露出舌面的地方，通常没有。"
+    ),
+    scales=(("none", "mild", "moderate"),),
     measurement="peeled_coverage",
     measurements={
         "peeled_coverage": Measure(

@@ -3,10 +3,8 @@
 from tonguescope.language import Text
 from tonguescope.language.terms import NORMAL
 from tonguescope.signs.exam import TongueExam
-from tonguescope.signs.reading import Reading, measured
+from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import NO_TONGUE, SHARE, Measure, Sign
-
-CUTOFFS, NOISE = (0.74, 1.35), 0.04  # width over length
 
 
 def read_shape(exam: TongueExam) -> Reading:
@@ -18,7 +16,7 @@ def read_shape(exam: TongueExam) -> Reading:
         "fullness": fullness,
         "deviation": exam.surface.anatomy.deviation,
     }
-    return Reading(measured(("thin", "normal", "swollen"), ratio, CUTOFFS, NOISE), (), measurements)
+    return Reading(measurements=measurements)
 
 
 SIGN = Sign(
@@ -28,8 +26,10 @@ SIGN = Sign(
     order=110,
     undermined_by=NO_TONGUE | {"tongue_cut_off"},
     read=read_shape,
-    values={"thin": Text("thin", "瘦"), "normal": NORMAL, "swollen": Text("swollen", "胖大")},
+    values={"thin": Text("thin", "瘦薄"), "normal": NORMAL, "swollen": Text("swollen", "胖大")},
     ordinary=("normal",),
+    explanation=Text("Whether the tongue is thin and narrow, or wide and thick.", "舌体是瘦薄还是胖大。"),
+    scales=(("thin", "normal", "swollen"),),
     measurement="width_to_length",
     measurements={
         "width_to_length": Measure(

@@ -9,7 +9,7 @@ from tonguescope.language.terms import THREE_GRADES
 from tonguescope.result import Mark
 from tonguescope.segmentation.tongue.surface import Surface
 from tonguescope.signs.exam import TongueExam
-from tonguescope.signs.marking import edge_of, expected_count, how_many, mark, peaks
+from tonguescope.signs.marking import edge_of, how_many, mark, peaks
 from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import COUNT, LOST_DETAIL, MARKED, NO_TONGUE, SHARE, MarkKind, Measure, Sign
 
@@ -17,18 +17,23 @@ TOOTH_SPACING = 0.1  # tongue widths; teeth are no narrower
 FAINTEST, SURE_ABOVE = 0.04, 0.7
 
 
-def find_tooth_marks(surface: Surface) -> list[Mark]:
-    chance = surface.view.probabilities["tooth_mark"]
-    # A clear mark's chance is flat on top; smoothing gives it one peak.
-    smooth = cv2.GaussianBlur(chance, (7, 7), 1.8)
+def find_tooth_marks(exam: TongueExam) -> list[Mark]:
+    surface = exam.surface
+    probability = surface.view.probabilities["tooth_mark"]
+    # A clear mark's probability is flat on top; smoothing gives it one peak.
+    smooth = cv2.GaussianBlur(probability, (7, 7), 1.8)
     spacing = TOOTH_SPACING * surface.view.width
     reach = round(0.65 * spacing)
     places = peaks(smooth, min(FAINTEST, smooth.max()), spacing)
-    count = how_many([smooth[y, x] for x, y in places], expected_count(surface, "tooth_mark_count"), SURE_ABOVE)
+    count = how_many(
+        [smooth[y, x] for x, y in places],
+        exam.expected_count("tooth_mark_count", "expected_tooth_mark_count"),
+        SURE_ABOVE,
+    )
     marks = []
     for x, y in places[:count]:
         left, top = max(x - reach, 0), max(y - reach, 0)
-        near = chance[top : y + reach + 1, left : x + reach + 1]
+        near = probability[top : y + reach + 1, left : x + reach + 1]
         shape = contours_of(near >= 0.45 * near.max())[0] + (left, top)
         marks.append(mark(surface, "tooth_mark", edge_of(shape), smooth[y, x]))
     return marks
@@ -40,10 +45,9 @@ def hull_deficit(surface: Surface) -> float:
 
 
 def read_tooth_marks(exam: TongueExam) -> Reading:
-    finding = exam.presence("tooth_marks")
-    marks = [] if finding.value == "none" else find_tooth_marks(exam.surface)
+    marks = [] if exam.value("tooth_marks") == "none" else find_tooth_marks(exam)
     return Reading(
-        finding,
+        None,
         marks,
         {"tooth_mark_count": len(marks), "hull_deficit": hull_deficit(exam.surface)},
     )
@@ -58,6 +62,11 @@ SIGN = Sign(
     read=read_tooth_marks,
     values=THREE_GRADES,
     ordinary=("none",),
+    explanation=Text(
+        "Dents that the teeth leave along the tongue's edge. Slight ones are common.",
+        "牙齿在舌边留下的压痕，轻微的很常见。",
+    ),
+    scales=(tuple(THREE_GRADES),),
     measurement="tooth_mark_count",
     measurements={
         "tooth_mark_count": Measure(COUNT, "Tooth marks marked.", MARKED),

@@ -50,6 +50,8 @@ SIGN = Sign(
     read=read_veins,
     values={"normal": NORMAL, "distended": Text("distended", "怒张")},
     ordinary=("normal",),
+    explanation=Text("The two veins under the tongue, and whether they are swollen.", "舌下的两条络脉是否增粗。"),
+    scales=(("normal", "distended"),),
     measurement="vein_width",
     measurements={
         "vein_count": Measure(COUNT, "Veins marked on the underside."),

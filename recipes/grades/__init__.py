@@ -1,0 +1,1 @@
+"""The grade network: its labels, crops, teacher and calibration."""

@@ -1,0 +1,135 @@
+"""Fitting the manifest's heads on photos that the networks never trained on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from recipes.grades.labels import CUTOFFS, PANEL, PEOPLE
+from recipes.grades.observing import Observation, Observations
+from tonguescope.imaging.arrays import Floats
+from tonguescope.models.heads import Camera, Head, OrdinalFit, OrdinalHead, Scale
+from tonguescope.models.manifest import Manifest
+from tonguescope.signs import FINDINGS
+
+# A rare sign has few held-out cases, so each fit is drawn toward what training learned. These are the priors' spreads.
+CUTOFF_SPREAD, SLOPE_SPREAD, EXTRA_SPREAD = 0.4, 0.15, 0.7
+# No source grades beyond "yes", so each further step of such a scale starts this many log odds higher.
+FURTHER_STEP = 2.5
+CRIMSON_SHARE = 0.005  # of the rated device's tongues, as the panel saw them; its raters had no such grade
+COVERAGE = 0.92  # of held-out grades among the candidates, which leaves room for nine in ten on new photos
+HIGHEST_THRESHOLD = 0.35  # a value this likely is never ruled out
+SURELY_RATED = 1.0  # log odds
+# The crop network sees finer detail, and learned the rated device's grades for longer. Elsewhere it over-calls.
+RATED_INPUTS = {
+    "redness": ("body_color:pale", "body_color:dark", "true_body_red"),
+    "yellowness": ("coating_color:white", "coating_color:yellow", "true_coating_blue"),
+    "fissures": ("fissures:none", "fissures:severe", "fissure_max_height"),
+    "tooth_marks": ("tooth_marks:none", "tooth_marks:severe", "tooth_mark_count"),
+}
+SECOND_SCALES = {"body_color": "duskiness", "coating_color": "blackness"}
+RATED_VALUES = {
+    "body_color": ("pale", "light_red", "red"),
+    "coating_color": ("white", "light_yellow", "yellow"),
+    # No rater ever said `none`, so only a model stands behind that value.
+    "fissures": ("mild", "severe"),
+    "tooth_marks": ("mild", "severe"),
+}
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What training learned for each of CUTOFFS."""
+
+    slopes: Floats
+    cutoffs: Floats
+
+
+def columns_of(source: str, scale: str) -> list[int]:
+    return [index for index, (rubric, _) in enumerate(CUTOFFS) if (rubric.source, rubric.scale) == (source, scale)]
+
+
+def fit_scale(seen: list[Observation], trained: Trained, source: str, scale: str, extra: tuple[str, ...] = ()) -> Scale:
+    """Fit one source's cut-offs on a scale, and the weights of the scale's score and of any extra features."""
+    columns, inputs = columns_of(source, scale), (scale, *extra)
+    targets, known = (np.array([one.labels[part][columns] for one in seen]) for part in ("targets", "known"))
+    table = np.array([[one.features[name] for name in inputs] for one in seen])
+    centre, spread = table.mean(0), table.std(0) + 1e-6
+    centre[0], spread[0] = 0, 1
+    table = (table - centre) / spread
+    prior = np.r_[trained.slopes[columns[0]], np.zeros(len(extra)), trained.cutoffs[columns]]
+    # Extra features take over part of the score's work, so its weight and the cut-offs must be free to move.
+    loose = 4 if extra else 1
+    spreads = np.r_[loose * SLOPE_SPREAD, [EXTRA_SPREAD] * len(extra), [loose * CUTOFF_SPREAD] * len(columns)]
+
+    def loss(guess: Floats) -> float:
+        logits = (table @ guess[: len(inputs)])[:, None] - guess[len(inputs) :]
+        return float(
+            ((np.logaddexp(0, logits) - targets * logits) * known).sum() + (((guess - prior) / spreads) ** 2).sum() / 2
+        )
+
+    weights, cutoffs = np.split(minimize(loss, prior).x, [len(inputs)])
+    weights = weights / spread
+    by_name = dict(zip(inputs, weights.round(5).tolist(), strict=True))
+    return Scale(by_name, tuple(np.sort(cutoffs + weights @ centre).round(4).tolist()))
+
+
+def extended(scale: Scale, count: int) -> Scale:
+    further = [round(scale.cutoffs[-1] + FURTHER_STEP * step, 4) for step in range(1, count - len(scale.cutoffs) + 1)]
+    return replace(scale, cutoffs=(*scale.cutoffs, *further))
+
+
+def with_crimson(scale: Scale, seen: list[Observation]) -> Scale:
+    scores = [sum(weight * one.features[name] for name, weight in scale.weights.items()) for one in seen]
+    cutoff = max(float(np.quantile(scores, 1 - CRIMSON_SHARE)), scale.cutoffs[-1] + FURTHER_STEP)
+    return replace(scale, cutoffs=(*scale.cutoffs, round(cutoff, 4)))
+
+
+def conformal_threshold(head: OrdinalHead, seen: list[Observation], columns: list[int]) -> float:
+    """The probability from which a value must be a candidate, for the candidates to hold COVERAGE of the grades."""
+    needed, shares = [], []
+    for one in seen:
+        probabilities = list(head.predict(one.features, "unknown").probabilities.values())
+        # The source's top step stands for every value from there up.
+        steps = np.array([*probabilities[: len(columns)], max(probabilities[len(columns) : len(head.steps[0])])])
+        needed += np.where(steps == max(probabilities), 1, steps).tolist()
+        shares += (-np.diff([1, *one.labels["targets"][columns], 0]) * one.labels["known"][columns[0]]).tolist()
+    if not np.sum(shares):
+        return 0.0
+    threshold = np.quantile(needed, 1 - COVERAGE, weights=np.clip(shares, 0, 1), method="inverted_cdf")
+    return round(min(float(threshold), HIGHEST_THRESHOLD), 4)
+
+
+def fit_head(name: str, observations: Observations, trained: Trained) -> OrdinalHead:
+    """People's cut-offs are shipped where there are any, but for body colour on an unknown camera."""
+    steps, scale = FINDINGS[name].scales, {"body_color": "redness", "coating_color": "yellowness"}.get(name, name)
+    plain = observations.plain
+    second = [extended(fit_scale(plain, trained, PANEL, SECOND_SCALES[name]), len(more)) for more in steps[1:]]
+
+    def fit(seen: list[Observation], source: str, extra: tuple[str, ...] = ()) -> OrdinalFit:
+        first = fit_scale(seen, trained, source, scale, extra)
+        first = with_crimson(first, seen) if (scale, source) == ("redness", PEOPLE) else first
+        trial = OrdinalFit(
+            (extended(first, len(steps[0]) - 1), *second), 0, RATED_VALUES[name] if source == PEOPLE else ()
+        )
+        threshold = conformal_threshold(OrdinalHead(steps, {"unknown": trial}), seen, columns_of(source, scale))
+        return replace(trial, conformal_threshold=threshold)
+
+    if name not in RATED_VALUES:
+        return OrdinalHead(steps, {"unknown": fit(plain, PANEL)})
+    rated = [one for one in plain if one.on_rated_device] + observations.relit
+    fits: dict[Camera, OrdinalFit] = {
+        "unknown": fit(plain, PANEL) if name == "body_color" else fit(rated, PEOPLE),
+        "rated": fit(rated, PEOPLE, RATED_INPUTS[scale]),
+    }
+    if name in SECOND_SCALES:
+        fits["true_color"] = fit(observations.true_color, PEOPLE, RATED_INPUTS[scale])
+    return OrdinalHead(steps, fits)
+
+
+def fit_manifest(observations: Observations, trained: Trained) -> Manifest:
+    learned = {rubric.scale for rubric, _ in CUTOFFS} | SECOND_SCALES.keys()
+    heads: dict[str, Head] = {name: fit_head(name, observations, trained) for name in FINDINGS if name in learned}
+    device = fit_scale(observations.plain + observations.relit, trained, PEOPLE, "rated_device")
+    device = replace(device, cutoffs=(round(device.cutoffs[0] + SURELY_RATED, 4),))
+    return Manifest(heads, rated_device=device, typical_tongue=observations.typical_tongue)

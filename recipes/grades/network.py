@@ -1,0 +1,178 @@
+"""The networks that place a tongue on every scale: a teacher, and the smaller ones that can be shipped."""
+
+from typing import Any
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from recipes.grades.labels import CUTOFFS, PANEL
+from tonguescope.imaging.arrays import Floats
+from tonguescope.learning.backbone import BACKBONE, as_input
+from tonguescope.learning.loop import Batch
+from tonguescope.models.layout import GRADE_SCORES, SCALES
+
+TEACHER = "convnext_tiny.fb_in22k"
+EXIT_BLOCKS = 4  # of the nine in the teacher's third stage
+STRIDE, WIDTH = 16, 192
+SCORE_GAIN = 3.0
+USUAL_AMOUNTS = (2.5, 0.6, 1.0)
+
+
+def color_features(image: Tensor, mask: Tensor) -> Tensor:
+    """For each cell: its colour, the tongue's, the skin's and their differences, with its place on the tongue.
+
+    Pretrained features are made to ignore colour, and half of the findings turn on it.
+    """
+    rgb = image.float().permute(0, 3, 1, 2)
+    rgb = functional.avg_pool2d(rgb, 2)
+    shown = (rgb[:, :1] - 8).clamp(0, 1)
+    red, green, blue = torch.log(rgb + 8).chunk(3, 1)
+    color = torch.cat([2 * (green - 4.8), 6 * (red - green - 0.3), 12 * (blue - green)], 1)
+    tongue, skin = (
+        (color * area).sum((2, 3), keepdim=True) / (area.sum((2, 3), keepdim=True) + 50)
+        for area in (mask * shown, (1 - mask) * shown)
+    )
+    inside, lit, cells = (functional.avg_pool2d(plane, STRIDE // 2) for plane in (mask, shown, color * shown))
+    cells = cells / (lit + 0.01)
+    ones = torch.ones_like(inside)
+    steps = torch.linspace(-1.5, 1.5, int(inside.shape[2]), device=image.device)
+    extents = [4 * (mask.amax(axis, keepdim=True).mean((2, 3), keepdim=True) - 0.75) for axis in (2, 3)]
+    whole = torch.cat([tongue, skin, tongue - skin, *extents], 1)
+    return torch.cat(
+        [cells, 2 * (cells - tongue) * lit, whole * ones, inside, steps.abs() * ones, steps[:, None] * ones], 1
+    )
+
+
+class ScoreHead(nn.Module):
+    """Each score is a weighted sum over the cells near the tongue, so its map shows exactly what drove it."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(channels)
+        self.texture = nn.Linear(channels, WIDTH)
+        self.color = nn.Sequential(nn.Linear(20, 96), nn.ReLU(), nn.Linear(96, WIDTH))
+        self.context = nn.Linear(WIDTH, WIDTH)
+        self.dropout = nn.Dropout(0.1)
+        self.score, self.attend = nn.Linear(WIDTH, len(GRADE_SCORES)), nn.Linear(WIDTH, len(GRADE_SCORES))
+        for layer in (self.score, self.attend, self.context):
+            nn.init.zeros_(layer.weight)
+            nn.init.zeros_(layer.bias)
+        self.score.bias.data[len(SCALES) :] = torch.tensor(USUAL_AMOUNTS) / SCORE_GAIN
+
+    def forward(self, features: Tensor, image: Tensor, mask: Tensor) -> Tensor:
+        """The score maps, n × scores × rows × columns."""
+        colors = color_features(image, mask).flatten(2).transpose(1, 2)
+        cells = self.texture(self.norm(features.flatten(2).transpose(1, 2))) + self.color(colors)
+        # The root lifts the weight of the edge, where tooth marks lie.
+        near = functional.avg_pool2d(mask, STRIDE // 2).flatten(2).transpose(1, 2).sqrt() + 0.01
+        summary = (cells.relu() * near).sum(1, keepdim=True) / near.sum(1, keepdim=True)
+        cells = self.dropout((cells + self.context(summary)).relu())
+        parts: Tensor = SCORE_GAIN * self.score(cells) * (self.attend(cells) + near.log()).softmax(1)
+        return parts.transpose(1, 2).reshape(-1, len(GRADE_SCORES), int(features.shape[2]), int(features.shape[3]))
+
+
+def with_deeper(features: Tensor, deeper: Tensor) -> Tensor:
+    return torch.cat([features, functional.interpolate(deeper, scale_factor=2.0)], 1)
+
+
+class Teacher(nn.Module):
+    """ConvNeXt-tiny. It has a second head part of the way up, so that its lower part can be a student."""
+
+    def __init__(self, pretrained: bool = True) -> None:
+        super().__init__()
+        whole: Any = timm.create_model(TEACHER, pretrained=pretrained, drop_path_rate=0.1)
+        first, second, third, fourth = whole.stages
+        # The first stages' filters are generic, and their gradients are the dearest to compute.
+        self.lower = nn.Sequential(whole.stem, first, second).requires_grad_(False)
+        self.middle = nn.Sequential(third.downsample, *third.blocks[:EXIT_BLOCKS])
+        self.upper, self.top = nn.Sequential(*third.blocks[EXIT_BLOCKS:]), fourth
+        self.exit_head, self.head = ScoreHead(384), ScoreHead(384 + 768)
+
+    def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        middle = self.middle(self.lower(as_input(image)))
+        upper = self.upper(middle)
+        levels = (functional.layer_norm(x.movedim(1, 3), x.shape[1:2]).movedim(3, 1) for x in (upper, self.top(upper)))
+        return self.head(with_deeper(*levels), image, mask), self.exit_head(middle, image, mask)
+
+
+class LowerTeacher(nn.Module):
+    """The teacher as far as its second head."""
+
+    def __init__(self, teacher: Teacher) -> None:
+        super().__init__()
+        self.lower, self.middle, self.head = teacher.lower, teacher.middle, teacher.exit_head
+
+    def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        return (self.head(self.middle(self.lower(as_input(image))), image, mask),)
+
+
+class MobileStudent(nn.Module):
+    def __init__(self, pretrained: bool = True) -> None:
+        super().__init__()
+        self.encoder = timm.create_model(BACKBONE, pretrained=pretrained, features_only=True, out_indices=(3, 4))
+        for name in ("conv_stem", "bn1"):
+            self.encoder.get_submodule(name).requires_grad_(False)
+        self.narrow = nn.Sequential(nn.Conv2d(960, 160, 1), nn.BatchNorm2d(160))
+        self.level = nn.BatchNorm2d(96)
+        self.head = ScoreHead(96 + 160)
+
+    def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        features, deepest = self.encoder(as_input(image))
+        return (self.head(with_deeper(self.level(features), self.narrow(deepest)), image, mask),)
+
+
+class Shipped(nn.Module):
+    """A student as it is exported: it takes the crop network's crop and mask, and averages in a mirrored look."""
+
+    outputs = ("score_maps",)
+
+    def __init__(self, student: nn.Module, size: int, mirrored: bool) -> None:
+        super().__init__()
+        self.student, self.size, self.mirrored = student, size, mirrored
+
+    def forward(self, image: Tensor, mask: Tensor) -> Tensor:
+        image = functional.interpolate(image.float().permute(0, 3, 1, 2), self.size, mode="bilinear").permute(
+            0, 2, 3, 1
+        )
+        mask = functional.interpolate(mask, self.size // 2, mode="bilinear")
+        maps: Tensor = self.student(image, mask)[0]
+        return (maps + self.student(image.flip(2), mask.flip(3))[0].flip(3)) / 2 if self.mirrored else maps
+
+
+class Graded(nn.Module):
+    """A network with every source's cut-offs, which only training needs."""
+
+    def __init__(self, network: nn.Module, prevalence: Floats) -> None:
+        """`prevalence` is the share of grades above each cut-off."""
+        super().__init__()
+        self.network = network
+        self.cutoffs = nn.Parameter(-1.5 * torch.tensor(prevalence).float().clamp(0.005, 0.995).logit())
+        self.log_slopes = nn.Parameter(torch.zeros(len(SCALES)))  # of the sources other than the panel
+        self.scale_of = [SCALES.index(rubric.scale) for rubric, _ in CUTOFFS]
+        self.is_sloped = torch.tensor([rubric.source != PANEL for rubric, _ in CUTOFFS])
+
+    @property
+    def slopes(self) -> Tensor:
+        return (self.log_slopes[self.scale_of] * self.is_sloped.to(self.log_slopes.device)).exp()
+
+    def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        """For each head: the log odds of lying above each cut-off, and then the amounts."""
+        heads = [maps.sum((2, 3)) for maps in self.network(image, mask)]
+        return tuple(
+            torch.cat([scores[:, self.scale_of] * self.slopes - self.cutoffs, scores[:, len(SCALES) :]], 1)
+            for scores in heads
+        )
+
+
+def grade_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+    weights = batch["known"] * batch["known"].new_tensor([rubric.weight for rubric, _ in CUTOFFS])
+    amounts, losses = batch["amounts"], {}
+    for number, output in enumerate(outputs):
+        logits, expected = output[:, : len(CUTOFFS)], output[:, len(CUTOFFS) :]
+        entropy = functional.binary_cross_entropy_with_logits(logits, batch["targets"], weights, reduction="sum")
+        error = functional.smooth_l1_loss(expected, amounts.nan_to_num(), reduction="none", beta=0.3)
+        losses[f"grades {number}"] = entropy / len(logits) / (1 + number)
+        losses[f"amounts {number}"] = (error * amounts.isfinite()).sum() / len(logits) / (1 + number)
+    return losses
