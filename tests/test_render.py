@@ -67,7 +67,7 @@ def test_the_patients_version_explains_each_sign_and_has_no_numbers(pixels, resu
     page = text_of(render.report(pixels, result, details=ReportDetails(for_patient=True, added_signs=("tender",))))
     rows = finding_rows(result, "en")
     assert "with a fine grain" in page
-    assert all(row.explanation.replace("'", "&#39;") in page for row in rows)
+    assert all(row.explanation and row.explanation.replace("'", "&#39;") in page for row in rows)
     assert not re.search(r"[ab]\*|ΔE|\d%|marked \d|\d marked", page)
 
 

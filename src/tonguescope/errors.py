@@ -43,6 +43,10 @@ class LabelError(FormatError):
         self.faults = [text.en for text in self.texts]
         super().__init__(Text(" ", "").join(self.texts))
 
+    def __reduce__(self) -> tuple[type, tuple[list[Text]]]:
+        """Pickle by the faults, so that the error can come back from a worker."""
+        return type(self), (self.texts,)
+
 
 SYSTEM_REASONS = {
     errno.ENOENT: "文件或文件夹不存在",

@@ -3,13 +3,14 @@
 import io
 import sys
 import traceback
+from itertools import pairwise
 from typing import Annotated
 
 import typer
 
 from tonguescope import TonguescopeError, __version__
 from tonguescope.cli import learning, photos, reference, serving, study
-from tonguescope.cli.terminal import ERROR, complain
+from tonguescope.cli.terminal import ERROR, choose_language, command_language, complain
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -51,7 +52,15 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app()
+        # Read ahead of Typer, so that it also holds for the help and for a mistyped option.
+        if tag := dict(pairwise(sys.argv)).get("--lang"):
+            choose_language(tag)
+        if command_language() == "en":
+            app()
+        else:
+            from tonguescope.cli.chinese import run_in_chinese
+
+            run_in_chinese(app, command_language())
     except (TonguescopeError, OSError) as error:
         complain(error)
         sys.exit(ERROR)

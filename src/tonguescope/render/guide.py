@@ -31,7 +31,7 @@ def guide_markdown(language: Language, link_to: Callable[[Path], str]) -> str:
         return f"![{name[language]}]({link_to(path)})" if (path := picture_path(*names)).exists() else ""
 
     def section(sign: Sign[Any]) -> list[str]:
-        texts = [text for text in (getattr(sign, "explanation", None), SIGN_NOTES.get(sign.key)) if text]
+        texts = [text for text in (sign.explanation, SIGN_NOTES.get(sign.key)) if text and text.en]
         columns = [(name[language], image(name, sign.key, value)) for value, name in sign.values.items()]
         groups = (columns[start : start + PICTURES_IN_A_ROW] for start in range(0, len(columns), PICTURES_IN_A_ROW))
         tables = [markdown_table([name for name, _ in group], [[cell for _, cell in group]]) for group in groups]

@@ -8,7 +8,7 @@ import numpy as np
 
 from tonguescope.language.added_signs import ADDED_SIGNS, check_added_signs
 from tonguescope.result import Analysis, Finding, Polygon
-from tonguescope.signs import mark_kind, sign_of
+from tonguescope.signs import FINDINGS, mark_kind, sign_of
 
 # Of 480 tongues in four public sets, none known to be deviated, the furthest turned was at 13°.
 DEVIATED_FROM = 15  # degrees
@@ -17,17 +17,21 @@ LOCAL_UP_TO = 0.35  # of the tongue's area
 MOSTLY = 0.7  # of the marked area, in one region
 
 ADDED = Finding("present", ("present",), None, "practitioner")
-GREASY, PEELED = "greasiness mild moderate severe", "peeling mild moderate"
-# Each names a finding, then its values; none means any. The practitioner's wins. Between equals, both stand...
-DOUBTFUL_PAIRS = (
-    ("coating_thickness none", GREASY),
-    ("coating_thickness none", PEELED),
+# Claims that contradict each other. Each names a finding, then the values meant, or no values for any.
+# The practitioner's claim wins. Between equals, both stand.
+CONTRADICTIONS = (
+    *(
+        (" ".join([name, *sign.values.keys() - set(sign.ordinary)]), f"{other} {value}")
+        for name, sign in FINDINGS.items()
+        for other, allowed in sign.requires.items()
+        for value in FINDINGS[other].values.keys() - set(allowed)
+    ),
     ("coating_thickness none", "curdy_coating"),
     ("curdy_coating", "greasiness"),
     ("stasis_patches", "petechiae none"),
     ("straight", "deviated"),
 )
-# ...but a mirror tongue has no coating to say anything more of.
+# A mirror tongue has no coating to describe, whoever graded it.
 NOT_ON_A_MIRROR = ("coating_thickness", "coating_color", "greasiness", "peeling")
 
 
@@ -86,7 +90,7 @@ def overruled(findings: dict[str, Finding]) -> set[str]:
         return name if name in findings and (not values or findings[name].value in values) else None
 
     names = set(NOT_ON_A_MIRROR) if "mirror" in findings else set()
-    for pair in DOUBTFUL_PAIRS:
+    for pair in CONTRADICTIONS:
         held = [name for claim in pair if (name := holding(claim))]
         machines = [name for name in held if findings[name].evidence != "practitioner"]
         if len(held) == 2 and len(machines) == 1:

@@ -13,7 +13,7 @@ from tonguescope.render.pages import ink_of
 from tonguescope.render.tradition import tradition_lines
 from tonguescope.result import Analysis, Color, Finding, Problem
 from tonguescope.signs import FINDINGS, MEASUREMENTS, mark_kind, sign_of
-from tonguescope.signs.sign import MARKED
+from tonguescope.signs.sign import MARKED, NOTHING
 
 __all__ = ["Row", "color_note", "describe", "finding_rows", "problem_lines", "tradition_lines", "value_text"]
 
@@ -21,7 +21,6 @@ __all__ = ["Row", "color_note", "describe", "finding_rows", "problem_lines", "tr
 SWATCHES = {"body_color": "body", "coating_color": "coating", "lip_color": "lips", "complexion": "skin"}
 MARKED_AREA = Text("{value:.0%} marked", "标出范围 {value:.0%}")
 ANGLE = Text("{value:.0f}° to one side", "偏斜 {value:.0f}°")
-NOTHING = Text("", "")
 
 
 def candidates_text(name: str, finding: Finding) -> Text:
@@ -89,7 +88,7 @@ def row_of(result: Analysis, name: str, language: Language) -> Row:
         title, seen, explanation, notable = added.name, PRESENCE["present"], added.explanation, name != "straight"
     else:
         sign = sign_of(name, finding.candidates)
-        title, seen, explanation = sign.name, candidates_text(name, finding), getattr(sign, "explanation", NOTHING)
+        title, seen, explanation = sign.name, candidates_text(name, finding), sign.explanation
         notable = set(sign.ordinary).isdisjoint(finding.candidates)
     return Row(
         key=name,

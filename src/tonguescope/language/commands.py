@@ -1,0 +1,98 @@
+"""The commands' help in Chinese. The English stands beside each command and option, where Typer reads it."""
+
+COMMANDS = {
+    "": "用普通照片离线观察舌象和面象。只描述所见，不作诊断。",
+    "analyze": "判断每张照片是否可用，再对各项所见分级、测量和标注。",
+    "check": "判断每张照片是否可用；不可用时说明如何重拍。",
+    "demo": "用完整的分析流程分析一张绘制的舌象图。",
+    "serve": "打开诊所应用，并提供 HTTP 接口。",
+    "batch": "批量分析照片并汇成一张表，无论是否可用，每张照片一行。",
+    "export": "导出研究中的轮廓和标记，供标注工具使用。`batch --corrections` 和 `train` 可以读回。",
+    "calibrate": "为光照和曝光固定的相机制作设备色彩配置。",
+    "dictionary": "以 Markdown 列出每项测量的定义和单位（英文）。",
+    "train": "用自己的标注训练模型。再次运行即可接着训练。",
+    "evaluate": "对照标注评估模型，以 Markdown 给出结果和置信区间。",
+}
+EPILOG = "退出码：0 表示照片全部可用，1 表示有照片不可用，2 表示出错。"
+
+# By the parameter's name, or by the command's and the parameter's where it means something else there.
+PARAMETERS = {
+    "help": "显示本帮助。",
+    "version": "显示版本。",
+    "lang": "语言。",
+    "photos": "JPEG、PNG、HEIC、WebP、AVIF、TIFF 或 BMP 照片。",
+    "as_json": "每张照片输出一行 JSON。",
+    "whole_face": "同时要求拍到整张脸，睁眼，不笑。",
+    "underside": "照片为舌下（试验功能）。",
+    "profile": "由 `calibrate` 制作的设备色彩配置。",
+    "white": "白卡或灰卡的位置。",
+    "gray_world": "把全图平均色当作灰色。不适用于特写。",
+    "baseline": "同一人以前的结果，用于判断面色。",
+    "research": "增加颜色统计量和纹理特征。",
+    "heat_maps": "增加热图，显示各项分级的依据。",
+    "face_photo": "图片中显示面部，而不只是口部。",
+    "models": "由 `train` 生成的模型文件夹。",
+    "encoding": "表格和标注文件的编码，如 gbk 或 utf-16。",
+    "analyze.out": "把结果、掩膜、标注图和报告写到这里。",
+    "demo.out": "把绘制的图和报告写到这里。",
+    "port": "端口。0 表示自动选择空闲端口。",
+    "data": "保存记录的位置；默认为您的数据文件夹。",
+    "no_browser": "不打开页面。",
+    "host": "监听本机以外的地址时需要令牌：取自 TONGUESCOPE_TOKEN，或自动生成。",
+    "batch.sources": "文件夹、照片，或含 `photo` 列的 CSV、XLSX 清单。",
+    "batch.out": "results.csv 和 study.html 的存放位置。再次运行即可接着处理。",
+    "xlsx": "同时写出 results.xlsx。",
+    "parquet": "同时写出 results.parquet。",
+    "masks": "同时写出每张照片的舌体掩膜。",
+    "pictures": "同时写出每张标注图。",
+    "corrections": "LabelMe、COCO 或 YOLO 标注。每轮修正各给一次。",
+    "scheduler": "Dask 调度器的地址，用于在集群上运行。",
+    **dict.fromkeys(("batch.photos", "train.photos", "evaluate.photos"), "照片不在清单旁边时，照片所在的位置。"),
+    "study": "由 `batch` 写出的文件夹。",
+    "export.out": "一个新文件夹。",
+    "least_sure": "只取最不确定的这么多张照片。",
+    "calibrate.photos": "一张 24 色色卡的照片，或至少 30 张舌象照片（或其文件夹）。",
+    "calibrate.out": "要写出的色彩配置文件。",
+    "calibrate.name": "设备名称；默认与配置文件同名。",
+    "sources": "分级表（CSV 或 XLSX）；LabelMe、COCO 或 YOLO 标注；`masks` 文件夹。",
+    "train.out": "要写出的模型文件夹。不指定则只检查标注。",
+    "finding": "要使用的列。默认使用与内置项目同名的列。",
+    "quick": "不训练网络，改用此方法拟合测量值。",
+    "backbone": "不从内置模型开始，而是下载并使用这个 timm 模型。",
+    "effort": "训练步数相对于常规步数的比例。",
+    "plots": "把图表写到这里。",
+    "folds": "交叉验证，每折各训练一个模型。",
+}
+DEFAULTS = {"the system's": "系统语言", "all cores": "全部核心"}
+
+# The constants of typer.rich_utils.
+HEADINGS = {
+    "ARGUMENTS_PANEL_TITLE": "参数",
+    "OPTIONS_PANEL_TITLE": "选项",
+    "COMMANDS_PANEL_TITLE": "命令",
+    "DEFAULT_STRING": "[默认：{}]",
+    "REQUIRED_LONG_STRING": "[必填]",
+    "ABORTED_TEXT": "已中止。",
+}
+
+# Typer words its usage errors in English only. Each pattern is replaced in turn.
+USAGE_ERRORS = {
+    r"^Missing option (.*)\.$": r"缺少选项 \1。",
+    r"^Missing argument (.*)\.$": r"缺少参数 \1。",
+    r"^Missing option ('.*?')\. Choose from:\s*": r"缺少选项 \1。可选：",
+    r"^Missing command\.": "缺少命令。",
+    r"^No such command (.*?)\.(?: |$)": r"没有 \1 这个命令。",
+    r"Did you mean (.*)\?$": r"是不是 \1？",
+    r"^No such option: (\S+)": r"没有 \1 这个选项。",
+    r" \(Possible options: (.*)\)$": r"是不是 \1？",
+    r"^Option (.*) requires an argument\.": r"选项 \1 后面缺少值。",
+    r"^Option (.*) does not take a value\.": r"选项 \1 不带值。",
+    r"^Got unexpected extra argument\S* \((.*)\)$": r"多余的参数：\1。",
+    r"^Invalid value for (.*?): (?:Value error, )?": r"\1 的值无效：",
+    r"Input should be greater than or equal to (\S+)$": r"不能小于 \1。",
+    r"Input should be less than or equal to (\S+)$": r"不能大于 \1。",
+    r"Input should be a valid integer.*": "应为整数。",
+    r"Input should be a valid number.*": "应为数字。",
+    r" is not one of (.*)\.$": r" 不在 \1 之中。",
+    r"(?:Path|File|Directory) (.*) is not readable\.$": r"无法读取 \1。",
+}
