@@ -14,12 +14,12 @@ from itertools import product
 import cv2
 import numpy as np
 
+from benchmarks.figures import table
 from recipes.cameras import Camera
 from tonguescope import Analyzer
 from tonguescope.calibration.correction import choose_correction
 from tonguescope.imaging import read_photo
 from tonguescope.imaging.color_spaces import LINEAR_TO_RELATIVE_XYZ, delta_e, from_linear, linear_to_lab, to_linear
-from tonguescope.learning.metrics.figures import table
 from tonguescope.models.scene import locate
 from tonguescope.phantom.chart import draw_chart
 

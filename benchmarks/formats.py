@@ -18,8 +18,8 @@ from shots import SRGB_TO_ADOBE, as_p3, encoded, p3_profile
 import tonguescope
 from benchmarks.accuracy.signs import TONGUE_FINDINGS
 from benchmarks.accuracy.study import TONGUE_SETS, Study, value_of
+from benchmarks.figures import table
 from tonguescope.imaging.color_spaces import to_linear
-from tonguescope.learning.metrics.figures import table
 
 PER_SET = 20
 # What is stored, for each EXIF orientation to show the picture upright.

@@ -27,8 +27,8 @@ from speed_inputs import SIZES, framed, saved, scenes
 from timing import Connection, medians
 
 import tonguescope
+from benchmarks.figures import table
 from tonguescope import render
-from tonguescope.learning.metrics.figures import table
 from tonguescope.models.sessions import MOST_THREADS, SHIPPED
 
 THREADS = min(os.cpu_count(), MOST_THREADS)

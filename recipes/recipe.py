@@ -1,60 +1,28 @@
-"""Rebuilding the shipped networks and their card from a folder of sets."""
+"""Rebuilding the shipped networks and their manifest from a folder of sets."""
 
 import logging
-import math
-from dataclasses import dataclass, replace
+import shutil
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch import nn
 
 from recipes import crops, distillation, face_network, frame_network, scenes, teacher
-from recipes.data import Example, read_examples
-from recipes.heads import calibrate
+from recipes.cache import cache_folder
+from recipes.data import read_examples
+from recipes.grades.build import build_grade
+from recipes.grades.calibration import fit_manifest, read_trained
+from recipes.grades.observing import observe
+from recipes.run import Run
 from tonguescope.datasets.text import UTF8
 from tonguescope.errors import TonguescopeError
 from tonguescope.learning import crop_network
-from tonguescope.learning.curves import plot_losses
-from tonguescope.learning.export import export
-from tonguescope.learning.loop import Losses, Sampler, Schedule, train
 from tonguescope.models.layout import FACE_SIZE, FRAME_SIZE
-from tonguescope.models.sessions import SHIPPED, Networks
-from tonguescope.models.version1 import CARD_FILE
+from tonguescope.models.manifest import MANIFEST_FILE, Manifest
+from tonguescope.models.sessions import Networks
 from tonguescope.segmentation.tongue.crop import CROP_SIZE
-from tonguescope.stored import write_whole
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Run:
-    examples: list[Example]
-    out: Path
-    seed: int
-    effort: float
-
-    @property
-    def work(self) -> Path:
-        return self.out / "checkpoints"
-
-    def is_new(self, name: str) -> bool:
-        """A resumed network needs no download."""
-        return not (self.work / f"{name}.pt").exists()
-
-    def phantoms(self, usual: int) -> int:
-        """A short run could not use them all."""
-        return max(1, math.ceil(usual * min(10 * self.effort, 1)))
-
-    def train(self, name: str, network: nn.Module, sample: Sampler, losses: Losses, schedule: Schedule) -> None:
-        log.info("Training %s", name)
-        steps = max(1, round(schedule.steps * self.effort))
-        schedule = replace(schedule, seed=2 * self.seed + schedule.seed, steps=steps)
-        plot_losses(train(network, sample, losses, schedule, self.work / f"{name}.pt"), self.out / f"{name}-loss.png")
-
-    def export(self, name: str, network: nn.Module, outputs: tuple[str, ...], side: int, count: int = 1) -> None:
-        export(network, {"image": np.zeros((count, side, side, 3), np.uint8)}, outputs, self.out / f"{name}.onnx")
 
 
 def build_frame(run: Run) -> None:
@@ -84,24 +52,28 @@ def build_face(run: Run) -> None:
     run.export("face", network, network.outputs, FACE_SIZE, 3)
 
 
-BUILDERS = {"frame": build_frame, "crop": build_crop, "face": build_face}
+BUILDERS = {"frame": build_frame, "crop": build_crop, "grade": build_grade, "face": build_face}
 
 
 def train_models(
     data: Path, out: Path, only: list[str], seed: int = 0, effort: float = 1.0, encoding: str = UTF8
 ) -> None:
-    """Networks that are not in `only` are kept if `out` has them, and are otherwise the shipped ones."""
+    """Rebuild the networks in `only`, or all. The folder uses the shipped file for any that it lacks."""
     if unknown := set(only) - BUILDERS.keys():
         raise TonguescopeError(f"There is no network called {min(unknown)}; choose from {', '.join(BUILDERS)}.")
-    run = Run(read_examples(data, "fit", encoding=encoding), out, seed, effort)
-    run.work.mkdir(parents=True, exist_ok=True)
+    examples = read_examples(data, "fit", encoding=encoding)
+    run = Run(examples, out, cache_folder(examples, seed, effort), seed, effort)
+    out.mkdir(parents=True, exist_ok=True)
     for name in only or BUILDERS:
         log.info("Preparing the %s network's photos", name)
         torch.manual_seed(seed)
         BUILDERS[name](run)
-    for file in SHIPPED.iterdir():
-        if not (out / file.name).exists():
-            write_whole(out / file.name, file.read_bytes())
-    if "crop" in (only or BUILDERS):
+    if not (out / MANIFEST_FILE).exists():
+        Manifest().save(out / MANIFEST_FILE)
+    # The heads read both networks' scores.
+    if {"crop", "grade"} & set(only or BUILDERS):
         log.info("Calibrating")
-        calibrate(Networks(out), read_examples(data, "validation", encoding=encoding)).save(out / CARD_FILE)
+        networks = Networks(out)
+        observations = observe(networks, read_examples(data, "validation", encoding=encoding))
+        fit_manifest(observations, read_trained(networks.file("grade.onnx"))).save(out / MANIFEST_FILE)
+    shutil.rmtree(run.work)

@@ -8,6 +8,7 @@ import numpy as np
 
 from benchmarks.accuracy.grades import RATED, Results, held, right, sizes
 from benchmarks.accuracy.study import TONGUE_SETS, Study, relit, value_of
+from benchmarks.figures import mean, mean_of_means, rate, table
 from recipes.cameras import REPORTED_CAMERAS
 from recipes.data import Example
 from recipes.grades.observing import surfaces_of, to_true_color
@@ -18,7 +19,6 @@ from tonguescope.calibration.reference import CHART_LAB
 from tonguescope.imaging.arrays import Floats, Pixels
 from tonguescope.imaging.color_spaces import lab_to_srgb, relight
 from tonguescope.imaging.geometry import blur, scale, shift, turn, warp
-from tonguescope.learning.metrics.figures import mean, mean_of_means, rate, table
 from tonguescope.phantom.chart import draw_chart
 
 COLOR_GRADES = RATED[:2]

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from benchmarks.accuracy.study import Study, relit, value_of
+from benchmarks.figures import mean, mean_of_means, rate, table
 from recipes.data import Example
 from recipes.labels import class_of, model_grade, rated_grade
 from tonguescope import Analysis
-from tonguescope.learning.metrics.figures import mean, mean_of_means, rate, table
 
 RATED = ("body_color", "coating_color", "fissures", "tooth_marks")
 Results = Callable[[Example], Analysis]

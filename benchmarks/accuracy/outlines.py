@@ -3,10 +3,10 @@
 import numpy as np
 
 from benchmarks.accuracy.study import TONGUE_SETS, Study
+from benchmarks.figures import mean, table
 from tonguescope import Analysis
 from tonguescope.imaging.arrays import Mask
 from tonguescope.imaging.geometry import share_of
-from tonguescope.learning.metrics.figures import mean, table
 
 
 def overlap(result: Analysis, truth: Mask) -> float:

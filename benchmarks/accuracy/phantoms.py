@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from benchmarks.accuracy.study import Study
+from benchmarks.figures import mean, rate, table
 from tonguescope.imaging.arrays import Mask
 from tonguescope.imaging.geometry import share_of
 from tonguescope.learning.metrics.boxes import average_precision, match_boxes
-from tonguescope.learning.metrics.figures import mean, rate, table
 from tonguescope.phantom import Phantom
 
 # Training draws seeds from 0 up.

@@ -9,6 +9,7 @@ from benchmarks.accuracy import (
     five_classes,
     grades,
     outlines,
+    panel,
     phantoms,
     signs,
     stability,
@@ -19,6 +20,8 @@ from tonguescope import TonguescopeError
 # Each section, and the sets without which it has nothing to say.
 SECTIONS = {
     "outlines": (outlines.outlines, ()),
+    "panel": (panel.panel, ()),
+    "black-coating": (panel.black_coating, ()),
     "grades": (grades.grades, ("tonguexpert",)),
     "checks": (checks.checks, ()),
     "signs": (signs.signs, ("tonguexpert",)),

@@ -7,11 +7,11 @@ import numpy as np
 
 from benchmarks.accuracy.signs import TONGUE_FINDINGS
 from benchmarks.accuracy.study import TONGUE_SETS, Change, Study, value_of
+from benchmarks.figures import table
 from tonguescope.clinic.tracked import TRACKED
 from tonguescope.imaging.arrays import Pixels
 from tonguescope.imaging.geometry import corners, shift, transform, turn, warp
 from tonguescope.learning.augment import recompress
-from tonguescope.learning.metrics.figures import table
 
 PER_SET = 60
 

@@ -1,8 +1,11 @@
 """Fitting the manifest's heads on photos that the networks never trained on."""
 
+import json
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
+import onnx
 from scipy.optimize import minimize
 
 from recipes.grades.labels import CUTOFFS, PANEL, PEOPLE
@@ -43,6 +46,12 @@ class Trained:
 
     slopes: Floats
     cutoffs: Floats
+
+
+def read_trained(network: Path) -> Trained:
+    """Read the cut-offs that a grade network was trained with, from its file's metadata."""
+    metadata = {entry.key: entry.value for entry in onnx.load(network).metadata_props}
+    return Trained(*(np.array(json.loads(metadata[name])) for name in ("slopes", "cutoffs")))
 
 
 def columns_of(source: str, scale: str) -> list[int]:

@@ -22,7 +22,6 @@ from tonguescope.imaging.geometry import (
     turn,
     warp,
 )
-from tonguescope.learning.loop import Sampler
 from tonguescope.segmentation.tongue.crop import CROP_FILL, crop_matrix, refine_lean
 
 STORED_SIZE, STORED_FILL = 320, 0.72
@@ -114,13 +113,16 @@ class GradedCrops:
         targets, known = (np.array([labels[part] for labels in self.labels]) for part in ("targets", "known"))
         return np.asarray((targets * known).sum(0) / (known.sum(0) + 1e-6))
 
-    def sampler(self, size: int, rated: float, phantoms: float = 0, unlabelled: float = 0) -> Sampler:
-        """Draws these shares of each kind of crop. The panel's take the rest."""
+    def shares(self, rated: float, phantoms: float = 0, ungraded: float = 0) -> Floats:
+        """How often to draw each crop, for these shares of each kind. The panel's take the rest."""
         on_panel, on_rated, drawn = np.array(self.on_panel), *(np.equal(self.sources, s) for s in (RATED_SET, PHANTOMS))
         kinds = on_panel, on_rated, drawn, ~(on_panel | on_rated | drawn)
-        shares = 1 - rated - phantoms - unlabelled, rated, phantoms, unlabelled
+        shares = 1 - rated - phantoms - ungraded, rated, phantoms, ungraded
         weights = np.sum([kind * share / max(kind.sum(), 1) for kind, share in zip(kinds, shares, strict=True)], 0)
-        return lambda rng: self.augmented(rng.choice(len(weights), p=weights / weights.sum()), size, rng)
+        return np.asarray(weights / weights.sum())
+
+    def sample(self, shares: Floats, size: int, rng: np.random.Generator) -> dict[str, Floats]:
+        return self.augmented(rng.choice(len(shares), p=shares), size, rng)[0]
 
     def plain(self, index: int, size: int) -> dict[str, Floats]:
         crop = self.crops[index]
@@ -129,7 +131,8 @@ class GradedCrops:
         crop = warp(crop, to_input(size, np.eye(3)), (size, size))
         return network_inputs(crop[..., :3].copy(), crop[..., 3] / np.float32(255)) | self.labels[index]
 
-    def augmented(self, index: int, size: int, rng: np.random.Generator) -> dict[str, Floats]:
+    def augmented(self, index: int, size: int, rng: np.random.Generator) -> tuple[dict[str, Floats], Affine]:
+        """A crop as another camera might have taken it, and the map to it from the stored crop."""
         crop = self.crops[index]
         if self.sources[index] == CUTOUT_SET or rng.random() < PASTED_SHARE:
             crop = pasted(crop, self.mouths[rng.integers(len(self.mouths))])
@@ -138,8 +141,9 @@ class GradedCrops:
         zoom, stretch = np.exp(rng.normal(0, (0.05, 0.012)))
         sized = scale(rng.choice([-1, 1]) * zoom * stretch, zoom / stretch)
         jitter = shift(*rng.normal(0, 0.018 * size, 2)) @ turn(rng.normal(0, 0.09)) @ sized
-        crop = warp(crop, to_input(size, jitter), (size, size))
+        matrix = to_input(size, jitter)
+        crop = warp(crop, matrix, (size, size))
         tongue = crop[..., 3] / np.float32(255)
         # The rated device is the brightest, so it has the furthest to fall.
         pixels = reshoot(crop[..., :3].copy(), tongue, rng, -1.7 if self.sources[index] == RATED_SET else -0.9)
-        return network_inputs(pixels, tongue) | self.labels[index]
+        return network_inputs(pixels, tongue) | self.labels[index], matrix

@@ -16,6 +16,7 @@ from tonguescope.models.layout import GRADE_SCORES, SCALES
 TEACHER = "convnext_tiny.fb_in22k"
 EXIT_BLOCKS = 4  # of the nine in the teacher's third stage
 STRIDE, WIDTH = 16, 192
+STUDENT_CHANNELS = 96 + 160
 SCORE_GAIN = 3.0
 USUAL_AMOUNTS = (2.5, 0.6, 1.0)
 
@@ -90,6 +91,11 @@ class Teacher(nn.Module):
         self.upper, self.top = nn.Sequential(*third.blocks[EXIT_BLOCKS:]), fourth
         self.exit_head, self.head = ScoreHead(384), ScoreHead(384 + 768)
 
+    def features(self, image: Tensor) -> Tensor:
+        upper = self.upper(self.middle(self.lower(as_input(image))))
+        levels = (functional.layer_norm(x.movedim(1, 3), x.shape[1:2]).movedim(3, 1) for x in (upper, self.top(upper)))
+        return with_deeper(*levels)
+
     def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
         middle = self.middle(self.lower(as_input(image)))
         upper = self.upper(middle)
@@ -116,11 +122,14 @@ class MobileStudent(nn.Module):
             self.encoder.get_submodule(name).requires_grad_(False)
         self.narrow = nn.Sequential(nn.Conv2d(960, 160, 1), nn.BatchNorm2d(160))
         self.level = nn.BatchNorm2d(96)
-        self.head = ScoreHead(96 + 160)
+        self.head = ScoreHead(STUDENT_CHANNELS)
+
+    def features(self, image: Tensor) -> Tensor:
+        features, deepest = self.encoder(as_input(image))
+        return with_deeper(self.level(features), self.narrow(deepest))
 
     def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        features, deepest = self.encoder(as_input(image))
-        return (self.head(with_deeper(self.level(features), self.narrow(deepest)), image, mask),)
+        return (self.head(self.features(image), image, mask),)
 
 
 class Shipped(nn.Module):
@@ -128,17 +137,18 @@ class Shipped(nn.Module):
 
     outputs = ("score_maps",)
 
-    def __init__(self, student: nn.Module, size: int, mirrored: bool) -> None:
+    def __init__(self, student: nn.Module, size: int) -> None:
         super().__init__()
-        self.student, self.size, self.mirrored = student, size, mirrored
+        self.student, self.size = student, size
 
     def forward(self, image: Tensor, mask: Tensor) -> Tensor:
         image = functional.interpolate(image.float().permute(0, 3, 1, 2), self.size, mode="bilinear").permute(
             0, 2, 3, 1
         )
         mask = functional.interpolate(mask, self.size // 2, mode="bilinear")
-        maps: Tensor = self.student(image, mask)[0]
-        return (maps + self.student(image.flip(2), mask.flip(3))[0].flip(3)) / 2 if self.mirrored else maps
+        plain, mirrored = self.student(image, mask)[0], self.student(image.flip(2), mask.flip(3))[0]
+        maps: Tensor = (plain + mirrored.flip(3)) / 2
+        return maps
 
 
 class Graded(nn.Module):
@@ -157,13 +167,13 @@ class Graded(nn.Module):
     def slopes(self) -> Tensor:
         return (self.log_slopes[self.scale_of] * self.is_sloped.to(self.log_slopes.device)).exp()
 
+    def logits(self, score_maps: Tensor) -> Tensor:
+        """The log odds of lying above each cut-off, and then the amounts."""
+        scores = score_maps.sum((2, 3))
+        return torch.cat([scores[:, self.scale_of] * self.slopes - self.cutoffs, scores[:, len(SCALES) :]], 1)
+
     def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        """For each head: the log odds of lying above each cut-off, and then the amounts."""
-        heads = [maps.sum((2, 3)) for maps in self.network(image, mask)]
-        return tuple(
-            torch.cat([scores[:, self.scale_of] * self.slopes - self.cutoffs, scores[:, len(SCALES) :]], 1)
-            for scores in heads
-        )
+        return tuple(map(self.logits, self.network(image, mask)))
 
 
 def grade_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:

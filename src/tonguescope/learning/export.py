@@ -1,7 +1,9 @@
 """Writing a trained network as ONNX, and reading its weights back."""
 
 import io
+import json
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +18,14 @@ from tonguescope.stored import write_whole
 SMALL_TENSOR = 1024  # values; biases and the like keep their full precision
 
 
-def export(network: nn.Module, inputs: dict[str, Floats], outputs: tuple[str, ...], path: Path) -> None:
-    """`inputs` are examples, which fix the shapes."""
+def export(
+    network: nn.Module,
+    inputs: dict[str, Floats],
+    outputs: tuple[str, ...],
+    path: Path,
+    metadata: Mapping[str, object] | None = None,
+) -> None:
+    """Write a network as ONNX. `inputs` are examples, which fix the shapes. `metadata` is stored as JSON."""
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor writes source paths into the file.
@@ -33,6 +41,7 @@ def export(network: nn.Module, inputs: dict[str, Floats], outputs: tuple[str, ..
         )
     model = onnx.load_from_string(buffer.getvalue())
     store_as_half(model.graph)
+    helper.set_model_props(model, {key: json.dumps(value) for key, value in (metadata or {}).items()})
     write_whole(path, model.SerializeToString())
 
 

@@ -47,10 +47,10 @@ class Networks:
         self._settings = None if folder is None else self.folder.resolve(), threads, gpu
         self.custom = Manifest() if folder is None else read_manifest(self.folder)
         for name in self.custom.networks:
-            if not self._file(f"{name}.onnx").is_file():
+            if not self.file(f"{name}.onnx").is_file():
                 raise lacking(self.folder, f"{name}.onnx")
 
-    def _file(self, name: str) -> Path:
+    def file(self, name: str) -> Path:
         """The folder's own file, or else the shipped one."""
         file = self.folder / name
         return file if self.folder != SHIPPED and file.is_file() and not is_released_copy(file) else SHIPPED / name
@@ -67,15 +67,15 @@ class Networks:
     @cached_property
     def versions(self) -> dict[str, str]:
         """The start of each file's SHA-256. `card` is the manifest's, and the custom networks share one."""
-        contents = {name: self._file(f"{name}.onnx").read_bytes() for name in NETWORKS}
+        contents = {name: self.file(f"{name}.onnx").read_bytes() for name in NETWORKS}
         contents["card"] = self.manifest.to_json()
         if self.custom.networks:
-            contents[CUSTOM_NETWORK] = b"".join(self._file(f"{n}.onnx").read_bytes() for n in self.custom.networks)
+            contents[CUSTOM_NETWORK] = b"".join(self.file(f"{n}.onnx").read_bytes() for n in self.custom.networks)
         return {name: hashlib.sha256(content).hexdigest()[:12] for name, content in contents.items()}
 
     def run(self, name: str, **inputs: Pixels | Floats) -> list[Floats]:
         if name not in self._files:
-            self._files[name] = self._file(f"{name}.onnx")
+            self._files[name] = self.file(f"{name}.onnx")
         try:
             return self._runtime.run(self._files[name], inputs)
         except (InvalidArgument, ValueError) as error:

@@ -1,0 +1,55 @@
+"""Training the grade network: a teacher, a student, and the student again under the teacher."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from recipes.grades.crops import GradedCrops
+from recipes.grades.distillation import STUDENT_SIZE, TEACHER_SIZE, Imitating, student_losses, taught_sample, teach
+from recipes.grades.network import Graded, MobileStudent, Shipped, Teacher, grade_losses
+from recipes.run import Run
+from tonguescope import Analyzer
+from tonguescope.learning.export import export
+from tonguescope.learning.loop import Schedule
+from tonguescope.segmentation.tongue.crop import CROP_SIZE
+from tonguescope.segmentation.tongue.view import GRID
+
+PHANTOM_COUNT = 400
+
+
+def rate_share(new_layers: float) -> Callable[[str], float]:
+    """Let new layers learn this many times faster than pretrained ones, and the cut-offs faster still."""
+
+    def share(name: str) -> float:
+        return 6 * new_layers if name.endswith(("cutoffs", "log_slopes")) else new_layers if "head" in name else 1.0
+
+    return share
+
+
+TEACHER = Schedule(1350, 8, 1.6e-4, 0, rate_share(8))
+STUDENT = Schedule(2000, 16, 9e-4, 1, rate_share(2))
+TAUGHT_STUDENT = Schedule(5400, 16, 8e-4, 2, rate_share(1.5))
+
+
+def export_student(student: Graded, path: Path) -> None:
+    inputs = {
+        "image": np.zeros((1, CROP_SIZE, CROP_SIZE, 3), np.uint8),
+        "mask": np.zeros((1, 1, GRID, GRID), np.float32),
+    }
+    trained = {"slopes": student.slopes.tolist(), "cutoffs": student.cutoffs.tolist()}
+    export(Shipped(student.network, STUDENT_SIZE), inputs, Shipped.outputs, path, trained)
+
+
+def build_grade(run: Run) -> None:
+    crops = GradedCrops()
+    crops.add_examples(run.examples, Analyzer())
+    crops.add_phantoms(run.phantoms(PHANTOM_COUNT))
+    teacher = Graded(Teacher(run.is_new("grade-teacher")), crops.prevalence)
+    student = Graded(MobileStudent(run.is_new("grade-1")), crops.prevalence)
+    run.train("grade-teacher", teacher, partial(crops.sample, crops.shares(0.2), TEACHER_SIZE), grade_losses, TEACHER)
+    run.train("grade-1", student, partial(crops.sample, crops.shares(0.3, 0.05), STUDENT_SIZE), grade_losses, STUDENT)
+    sample = partial(taught_sample, crops, teach(teacher, crops), crops.shares(0.3, 0.06, 0.1))
+    run.train("grade-2", Imitating(student), sample, student_losses, TAUGHT_STUDENT)
+    export_student(student, run.out / "grade.onnx")
