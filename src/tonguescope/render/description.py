@@ -106,8 +106,9 @@ def coating_words(amount: Text | None, color: Text | None, texture: Sequence[Tex
     if color and is_thin and (len(color.zh) == 1 or color == customary.FAINT_YELLOW):
         return Text(english, "薄" + SPACE.join([color, *texture]).zh)
     rest = SPACE.join([amount, *texture] if amount else texture).zh
-    link = "而" if color and len(color.zh) > 1 and rest else ""
-    return Text(english, (color.zh if color else "") + link + rest)
+    if color and len(color.zh) > 1 and rest:
+        return Text(english, f"{color.zh}而{rest}")
+    return Text(english, (color.zh if color else "") + rest.replace("厚略", "厚而略"))
 
 
 def scant_coating(seen: Observation) -> list[Text]:
@@ -130,9 +131,9 @@ def ample_coating(seen: Observation) -> list[Text]:
     place = next((place for place in (color_place, thick_place) if place in customary.COATING_PLACES), None)
     if not place:
         words = coating_words(amount, color, texture)
-        if not words.en:
-            return [customary.COATING.format(words=OR.join(colors))] if colors else []
-        return [customary.COATING.format(words=words), *choice]
+        if choice and not amount:
+            return [customary.COATING.format(words=OR.join(colors)), *texture]
+        return [customary.COATING.format(words=words), *choice] if words.en else []
     is_thick_there, is_colored_there = thick_place == place, color_place == place
     overall = coating_words(None if is_thick_there else amount, None if is_colored_there else color, ())
     local = coating_words(amount if is_thick_there else None, color if is_colored_there else None, texture)

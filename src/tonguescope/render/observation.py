@@ -26,6 +26,7 @@ CONTRADICTIONS = (
         for other, allowed in sign.requires.items()
         for value in FINDINGS[other].values.keys() - set(allowed)
     ),
+    ("coating_thickness none", "peeling mild moderate"),
     ("coating_thickness none", "curdy_coating"),
     ("curdy_coating", "greasiness"),
     ("stasis_patches", "petechiae none"),
