@@ -1,5 +1,6 @@
 """Heads: what turns a network's scores into the probabilities of a finding's values."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,7 +9,6 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from tonguescope.imaging.arrays import Floats
-from tonguescope.imaging.geometry import sigmoid
 
 CUSTOM_NETWORK = "own"  # as its files and its version are named
 # How far a photo's colours can be trusted: corrected to true colour, from the device that people graded, or neither.
@@ -84,7 +84,8 @@ class Scale:
     def probabilities(self, features: Features) -> list[float]:
         """The probability of each step."""
         score = sum(weight * features[name] for name, weight in self.weights.items())
-        return [low - high for low, high in pairwise([1, *sigmoid(score - np.array(self.cutoffs)).tolist(), 0])]
+        above = [0.5 + 0.5 * math.tanh((score - cutoff) / 2) for cutoff in self.cutoffs]
+        return [low - high for low, high in pairwise([1, *above, 0])]
 
     def holds(self, features: Features) -> bool:
         """Whether the score is above the first cut-off."""

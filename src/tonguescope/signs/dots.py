@@ -12,7 +12,7 @@ from tonguescope.signs.marking import circle, mark, peaks
 
 MOST_RED_LOST = 0.5  # of the green lost, for a spot
 # Where a graded sign has no dot that deep, the dots that come this near to the deepest are marked.
-NEAR_THE_DEEPEST = 0.7
+NEAR_THE_DEEPEST = 0.6
 MOST_DOTS = 150
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Mask, Points
 from tonguescope.imaging.geometry import contours_of, ellipse, fill, inward_normals, resample, smooth_loop, transform
+from tonguescope.imaging.quantiles import quantiles
 from tonguescope.models.layout import CROP_STRIDE
 from tonguescope.result import Mark, box_of, polygon_of
 from tonguescope.segmentation.tongue.surface import Surface
@@ -71,7 +72,7 @@ def peaks(values: Floats, least: float, apart: float) -> Points:
 
 def likeliest(probability: Floats, within: Mask, least_share: float = LEAST_SHARE) -> Mask:
     """Where a sign more likely is than not, widened to its likeliest `least_share` of `within`. Never empty."""
-    return np.asarray((probability >= min(0.5, np.quantile(probability[within], 1 - least_share))) & within)
+    return np.asarray((probability >= min(0.5, *quantiles(probability[within], 1 - least_share))) & within)
 
 
 def first_nonempty(*areas: Mask) -> Mask:
@@ -90,6 +91,9 @@ def mark_lines(surface: Surface, kind: str, strength: Floats, level: float) -> l
     width_in_crop = surface.view.width * CROP_STRIDE
     marks: list[Mark] = []
     for contour in contours_of(traced)[:MOST_LINES]:
+        # The way round a line is at least twice its length, and a step along it is at most a diagonal.
+        if marks and len(contour) * 2**0.5 < 2 * SHORTEST_LINE * width_in_crop:
+            continue
         left, top, across, down = cv2.boundingRect(contour.astype(np.int32))
         inside = strength[top : top + down, left : left + across] * fill(contour - (left, top), (across, down))
         peak = float(inside.max())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Mask
@@ -21,7 +22,7 @@ class Anatomy:
     deviation: float  # degrees from square to the mouth; positive toward the person's left
 
     def region_at(self, x: float, y: float) -> str:
-        row, column = np.clip([round(y), round(x)], 0, len(self.along) - 1)
+        row, column = (min(max(round(at), 0), len(self.along) - 1) for at in (y, x))
         return next(name for name, area in zones(self.along[row, column], self.across[row, column]).items() if area)
 
 
@@ -38,7 +39,8 @@ def zones(along: Floats, across: Floats) -> dict[str, Mask]:
 
 def line_through(x: Floats, y: Floats) -> tuple[float, float]:
     """The slope and intercept of the least-squares line."""
-    slope = float(((x - x.mean()) * y).sum() / max(((x - x.mean()) ** 2).sum(), 1e-9))
+    centred = x - x.mean()
+    slope = float(centred @ y / max(centred @ centred, 1e-9))
     return slope, float(y.mean() - slope * x.mean())
 
 
@@ -48,17 +50,22 @@ def middle_part(indices: Floats, share: float) -> Floats:
 
 
 def map_anatomy(mask: Mask) -> Anatomy:
-    """The tongue hangs roughly down. Its axis is the line through the middle of each row."""
+    """Place each cell along and across the tongue, which hangs roughly down.
+
+    Its axis is the line through the middle of each row.
+    """
     y, x = pixel_grid(mask.shape)
-    widths = mask.sum(1)
+    widths = np.count_nonzero(mask, 1)
     rows = middle_part(np.flatnonzero(widths), 0.76)
     slope, intercept = line_through(rows, (x * mask).sum(1)[rows] / widths[rows])
     down = y + slope * x
-    along = (down - down[mask].min()) / max(np.ptp(down[mask]), 1)
+    root, tip, _, _ = cv2.minMaxLoc(down, mask.view(np.uint8))
+    along = (down - root) / max(tip - root, 1)
     across = (x - slope * y - intercept) / np.maximum(widths[:, None] / 2, 1).astype(np.float32)
     columns = middle_part(np.flatnonzero((mask & (along < 0.15)).any(0)), 0.7)
     root_slope, _ = line_through(columns, mask.argmax(0)[columns])
     regions = {name: area & mask for name, area in zones(along, across).items()}
-    from_mouth, along_mouth = (y - root_slope * x)[mask], (x + root_slope * y)[mask]
+    inside_y, inside_x = y[mask], x[mask]
+    from_mouth, along_mouth = inside_y - root_slope * inside_x, inside_x + root_slope * inside_y
     deviation = float(np.degrees(np.arctan(line_through(from_mouth, along_mouth)[0])))
     return Anatomy(along, across, depth_inside(mask) / int(widths.max()), regions, deviation)

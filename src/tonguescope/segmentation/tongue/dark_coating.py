@@ -5,6 +5,7 @@ import numpy as np
 
 from tonguescope.imaging.arrays import Mask, Pixels
 from tonguescope.imaging.color_spaces import STOPS
+from tonguescope.imaging.quantiles import quantiles
 from tonguescope.segmentation.tongue.anatomy import Anatomy
 
 CLEAR_OF_SHADOW = 0.35  # of the length
@@ -30,5 +31,5 @@ def black_area(pixels: Pixels, anatomy: Anatomy) -> Mask:
     """Where a tongue that has black coating is nearer to its darkest than to its lightest. Never empty."""
     red = cv2.LUT(cv2.blur(pixels[..., 0], (7, 7)), STOPS)
     inside = anatomy.depth >= min(CLEAR_OF_RIM, anatomy.depth.max())
-    darkest, lightest = np.quantile(red[inside], [0.08, 0.8])
+    darkest, lightest = quantiles(red[inside], 0.08, 0.8)
     return np.asarray(inside & (red <= (darkest + lightest) / 2))

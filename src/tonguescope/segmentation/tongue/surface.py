@@ -10,6 +10,7 @@ import numpy as np
 from tonguescope.imaging.arrays import Floats, Mask, Pixels
 from tonguescope.imaging.color_spaces import LINEAR_LEVELS, encode, to_lab
 from tonguescope.imaging.geometry import Size, contours_of, mean_within, transform
+from tonguescope.imaging.quantiles import quantiles
 from tonguescope.result import Polygon, Tongue, box_of, polygon_of
 from tonguescope.segmentation.tongue.anatomy import Anatomy, map_anatomy
 from tonguescope.segmentation.tongue.crop import surround_of
@@ -51,7 +52,7 @@ class Surface:
     def lit(self) -> Mask:
         """The tongue outside any shadow. Coating is paler than the body, so what is dim in red is not pale coating."""
         red = cv2.blur(self.neutral[..., 0], (7, 7))
-        return np.asarray(self.view.mask & ~self.shadow & (red >= LIT_LEVEL * np.median(red[self.clear])))
+        return np.asarray(self.view.mask & ~self.shadow & (red >= LIT_LEVEL * quantiles(red[self.clear], 0.5)[0]))
 
     @cached_property
     def surround(self) -> Mask:
@@ -77,11 +78,11 @@ def halve(crop: Pixels) -> Pixels:
 
 def paler_share(pixels: Pixels, tongue: Mask) -> float:
     """The share of the tongue in the less red of two K-means clusters of a* and b*."""
-    sample = pixels[::2, ::2][tongue[::2, ::2]]
+    sample = pixels[::3, ::3][tongue[::3, ::3]]
     if len(sample) < 2:
         return 0.5
     colors = to_lab(sample[None])[0, :, 1:].copy()
-    start = (colors[:, :1] > np.median(colors[:, 0])).astype(np.int32)
+    start = (colors[:, :1] > quantiles(colors[:, 0], 0.5)[0]).astype(np.int32)
     stop = cv2.TERM_CRITERIA_EPS + cv2.TERM_CRITERIA_MAX_ITER, 15, 0.05
     _, clusters, centres = cv2.kmeans(colors, 2, start, stop, 1, cv2.KMEANS_USE_INITIAL_LABELS)
     return float(np.mean(clusters == centres[:, 0].argmin()))
@@ -101,10 +102,10 @@ def map_surface(view: TongueView, scant: bool = False, has_black: bool = False) 
     coat, unlevelled = view.logits["coating"], halve(view.crop)
     # The network's map says well where coating lies, and the colours say better how much there is.
     share = SCANT_SHARE if scant else paler_share(unlevelled, view.mask)
-    coat = coat - SHIFT_SHARE * np.quantile(coat[view.mask], 1 - share).clip(-MOST_SHIFT, MOST_SHIFT)
+    coat = coat - SHIFT_SHARE * min(max(quantiles(coat[view.mask], 1 - share)[0], -MOST_SHIFT), MOST_SHIFT)
     black = black_area(neutral, anatomy) if has_black else np.zeros_like(clear)
     coat = np.where(black, SURELY, coat)
-    barest, most_coated = np.quantile(coat[clear], [LEAST_SAMPLE, 1 - LEAST_SAMPLE])
+    barest, most_coated = quantiles(coat[clear], LEAST_SAMPLE, 1 - LEAST_SAMPLE)
     # The border between the two belongs to neither.
     body, coating = clear & (coat <= max(-1, barest)), clear & (coat >= min(1, most_coated))
     pixels = even_light(unlevelled, body, anatomy)
@@ -128,13 +129,15 @@ def even_light(pixels: Pixels, body: Mask, anatomy: Anatomy) -> Pixels:
     """Level a slope of light, judged by the body's red, which blood hardly absorbs. Its mean is kept."""
     linear = cv2.LUT(pixels, LINEAR_LEVELS)
     sideways = np.broadcast_to(np.linspace(-0.5, 0.5, GRID, dtype=np.float32), body.shape)
-    planes = [plane - plane[body].mean() for plane in (sideways, anatomy.along)]
-    design = np.stack([plane[body] for plane in planes], 1)
-    stops = np.log2(linear[..., 0][body] + 1e-3)
+    design = np.stack([sideways[body], anatomy.along[body]], 1)
+    middle = design.mean(0)
+    design -= middle
+    stops = np.log2(cv2.extractChannel(linear, 0)[body] + 1e-3)
     # The ridge keeps a narrow strip of body from setting a slope for the whole tongue.
     slopes = np.linalg.solve(design.T @ design + 0.002 * len(design) * np.eye(2), design.T @ (stops - stops.mean()))
     across, along = slopes.clip(-STEEPEST_FALLOFF, STEEPEST_FALLOFF).tolist()
-    return encode(linear * np.exp2(-across * planes[0] - along * planes[1])[..., None])
+    gain = np.exp2(-across * (sideways - middle[0]) - along * (anatomy.along - middle[1]), dtype=np.float32)
+    return encode(cv2.multiply(linear, cv2.merge([gain] * 3)))
 
 
 def outline_tongue(surface: Surface, size: Size, with_regions: bool) -> Tongue:

@@ -59,9 +59,9 @@ class TongueView:
     def length(self) -> float:
         return max(float(np.ptp(self.outline[:, 1])), 1)
 
-    @cached_property
-    def probabilities(self) -> dict[str, Floats]:
-        return {name: sigmoid(plane) * self.mask for name, plane in self.logits.items()}
+    def probability(self, area: str) -> Floats:
+        """The probability of one of CROP_MAPS at each cell; 0 outside the tongue."""
+        return np.asarray(sigmoid(self.logits[area]) * self.mask)
 
 
 def view_tongue(

@@ -16,8 +16,10 @@ def read_coating_color(exam: TongueExam) -> Reading:
     surface, tongue = exam.surface, exam.surface.view.mask
     marks, yellow_share = [], 0.0
     if exam.value("coating_color") in YELLOWS:
-        probability = surface.view.probabilities["yellow_coating"]
-        area = likeliest(probability, first_nonempty(surface.coated & ~surface.shadow, tongue))
+        probability = surface.view.probability("yellow_coating")
+        # Shadow looks yellow too. Only a deep yellow or brown is dim by itself.
+        lit = surface.lit if exam.value("coating_color") == "light_yellow" else ~surface.shadow
+        area = likeliest(probability, first_nonempty(surface.coated & lit, tongue))
         marks, yellow_share = mark_patches(surface, "yellow_coating", area, probability, 0.02), share_of(area, tongue)
     marks += mark_patches(surface, "black_coating", surface.black, exam.saliency("blackness"), 0.02)
     measurements = {

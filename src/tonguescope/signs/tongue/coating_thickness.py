@@ -20,7 +20,7 @@ def thick_area(surface: Surface) -> Mask:
     if surface.black.any():
         return surface.black | (surface.coated & surface.lit & (surface.view.logits["thick_coating"] > 0))
     within = first_nonempty(surface.coated & surface.lit, surface.view.mask)
-    return likeliest(surface.view.probabilities["thick_coating"], within, LEAST_THICK)
+    return likeliest(surface.view.probability("thick_coating"), within, LEAST_THICK)
 
 
 def winkel_index(surface: Surface, thick: Mask) -> int:
@@ -47,7 +47,7 @@ def read_coating(exam: TongueExam) -> Reading:
     }
     return Reading(
         None,
-        mark_patches(surface, "thick_coating", thick, surface.view.probabilities["thick_coating"], 0.02),
+        mark_patches(surface, "thick_coating", thick, surface.view.probability("thick_coating"), 0.02),
         measurements,
     )
 

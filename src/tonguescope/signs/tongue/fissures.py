@@ -27,13 +27,13 @@ def elsewhere(exam: TongueExam) -> Mask:
     area = exam.surface.black
     if exam.value("peeling") != "none":
         patches = peeled_area(exam)[0].view(np.uint8)
-        area = area | cv2.morphologyEx(patches, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)).view(bool)
+        area = area | cv2.morphologyEx(patches, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8)).view(bool)
     return area
 
 
 def find_fissures(exam: TongueExam) -> list[Mark]:
     surface = exam.surface
-    probability = surface.view.probabilities["fissure"] * np.where(elsewhere(exam), np.float32(ELSEWHERE_SHARE), 1)
+    probability = surface.view.probability("fissure") * np.where(elsewhere(exam), np.float32(ELSEWHERE_SHARE), 1)
     probability = cv2.resize(probability, (CROP_SIZE, CROP_SIZE))
     lines = mark_lines(surface, "fissure", probability, min(TRACE_ABOVE, 0.5 * probability.max()))
     expected = exam.expected_count("fissure_count", "expected_fissure_count")

@@ -1,9 +1,8 @@
 """A tip that is clearly redder than the rest of the bare body."""
 
-import numpy as np
-
 from tonguescope.imaging.color_spaces import delta_e
 from tonguescope.imaging.geometry import blur_within, ramp
+from tonguescope.imaging.quantiles import quantiles
 from tonguescope.language import Text
 from tonguescope.language.terms import PRESENCE
 from tonguescope.result import Mark
@@ -30,8 +29,8 @@ def mark_tip(surface: Surface) -> list[Mark]:
     tongue = surface.view.mask
     redness = blur_within(surface.lab[..., 1], surface.clear, SMOOTHING)
     front = first_nonempty(tongue & (surface.anatomy.along > FRONT_STARTS), tongue)
-    reddest = float(np.quantile(redness[front], 0.95))
-    score = ramp(redness, min(float(np.median(redness[tongue])), reddest - 1), reddest)
+    (reddest,), (usual,) = quantiles(redness[front], 0.95), quantiles(redness[tongue], 0.5)
+    score = ramp(redness, min(usual, reddest - 1), reddest)
     return mark_patches(surface, "red_tip", front & (score > 0.6), score, 1)
 
 
@@ -56,5 +55,5 @@ SIGN = Sign(
     measurements={
         "tip_redness": Measure("ΔE00", "The tip's difference from the edges; negative if the tip is the less red.")
     },
-    marks={"red_tip": MarkKind(Text("Red tip", "舌尖红"), ("present",), "#ffffff")},
+    marks={"red_tip": MarkKind(Text("Red tip", "舌尖红"), ("present",), "#ff9ff3")},
 )

@@ -20,7 +20,7 @@ from tonguescope.signs.sign import (
 )
 
 RADIUS = 1.5  # grid cells, about 1% of the tongue's size
-LEAST_DEPTH = 0.19  # stops of green
+LEAST_DEPTH = 0.13  # stops of green
 
 
 def read_spots(exam: TongueExam) -> Reading:

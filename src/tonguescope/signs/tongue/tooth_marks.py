@@ -19,7 +19,7 @@ FAINTEST, SURE_ABOVE = 0.04, 0.7
 
 def find_tooth_marks(exam: TongueExam) -> list[Mark]:
     surface = exam.surface
-    probability = surface.view.probabilities["tooth_mark"]
+    probability = surface.view.probability("tooth_mark")
     # A clear mark's probability is flat on top; smoothing gives it one peak.
     smooth = cv2.GaussianBlur(probability, (7, 7), 1.8)
     spacing = TOOTH_SPACING * surface.view.width
