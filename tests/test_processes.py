@@ -79,3 +79,10 @@ def test_a_gpu_that_loads_and_then_fails_is_given_up(pixels, result, monkeypatch
     assert tonguescope.Analyzer().analyze(pixels) == result
     assert len(runs) == 1
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_baseline_may_be_a_path(pixels, result, tmp_path):
+    result.save(tmp_path / "earlier.json")
+    assert tonguescope.analyze(pixels, baseline=tmp_path / "earlier.json") == result
+    with pytest.raises(tonguescope.FormatError, match="later"):
+        tonguescope.analyze(pixels, baseline=str(tmp_path / "later.json"))

@@ -4,16 +4,18 @@ from tonguescope._version import __version__
 from tonguescope.analyzer import Analyzer
 from tonguescope.calibration.profile import Profile
 from tonguescope.errors import FormatError, PhotoError, TonguescopeError
-from tonguescope.result import Analysis, Color, Face, Finding, Mark, Problem, Quality, Tongue
+from tonguescope.result import Analysis, Burst, Color, Face, Finding, Mark, Problem, Quality, Tongue
 
 # The networks load on first use.
 _shipped = Analyzer()
 analyze = _shipped.analyze
+analyze_frames = _shipped.analyze_frames
 check = _shipped.check
 
 __all__ = [
     "Analysis",
     "Analyzer",
+    "Burst",
     "Color",
     "Face",
     "Finding",
@@ -27,5 +29,6 @@ __all__ = [
     "TonguescopeError",
     "__version__",
     "analyze",
+    "analyze_frames",
     "check",
 ]

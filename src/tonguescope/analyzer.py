@@ -4,10 +4,12 @@ import copy
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Unpack
 
 from tonguescope._version import __version__
 from tonguescope.calibration.correction import CHART_IN_VIEW, Correction, choose_correction, from_profile
 from tonguescope.calibration.profile import Profile
+from tonguescope.frames import FrameOptions, Frames, analyze_burst
 from tonguescope.imaging import Photo, PhotoSource, read_photo
 from tonguescope.imaging.arrays import Floats
 from tonguescope.models.scene import Scene, locate, with_outline
@@ -142,3 +144,10 @@ class Analyzer:
         scene = locate(self.networks, photo)
         correction = choose_correction(photo, scene, self.profile)
         return view_tongue(self.networks, photo, scene.tongue, correction.apply).embedding if scene.tongue else None
+
+    def analyze_frames(self, frames: Frames, **options: Unpack[FrameOptions]) -> Analysis:
+        """One reading from several frames, or a short video, of one tongue. Unusable frames are left out.
+
+        The options are those of `analyze`, but for `outline`. Positions are in the frame that `burst.shown` names.
+        """
+        return analyze_burst(self.analyze, frames, options)
