@@ -1,38 +1,37 @@
 """The HTTP API. It stores nothing."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response
+import numpy as np
+from fastapi import APIRouter, Depends, File, Query, Response
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.security import HTTPBearer
 
-from tonguescope import Analysis, Analyzer, Quality, TonguescopeError, __version__
-from tonguescope.web.base import PhotoUpload, working
+from tonguescope import Analysis, Analyzer, __version__, render
+from tonguescope.imaging import Photo, jpeg_of, read_photo
+from tonguescope.language import Language
+from tonguescope.web.base import working
+from tonguescope.web.v1.requests import (
+    AnalysisOptions,
+    AnalysisParts,
+    CheckOptions,
+    CheckParts,
+    ColorOptions,
+    FramesParts,
+    PictureOptions,
+    ReportOptions,
+    StrictRoute,
+)
+from tonguescope.web.v1.schema import ERRORS, CheckDocument, analysis_document
+from tonguescope.web.v1.words import worded_analysis, worded_check
 
-WholeFace = Annotated[bool, Query(description="Also require a whole face, eyes open, not smiling.")]
-Coordinate = Annotated[float | None, Query(description="Where a white or grey card is, in the upright photo's pixels.")]
-
-
-@dataclass(frozen=True)
-class AnalysisDocument(Analysis):
-    """`Analysis.to_dict()`. Every position is in the upright photo's pixels."""
-
-    format: Literal["tonguescope result"]
-    version: Literal[1]
-
-
-@dataclass(frozen=True)
-class CheckDocument(Quality):
-    """`Quality.to_dict()`."""
-
-    format: Literal["tonguescope check"]
-    version: Literal[1]
-
-
-@dataclass(frozen=True)
-class Error:
-    """One line that says what was wrong."""
-
-    detail: str
+DOCS_PAGE = Path(__file__).parent / "static" / "docs.html"
+PICTURE_QUALITY = 92
+# This only declares the token. The guard checks it, before any upload is read.
+TOKEN = HTTPBearer(scheme_name="token", description="Needed if the server was started with one.", auto_error=False)
+TOKEN_MAY_BE_OFF: dict[str, Any] = {"security": [{}]}
 
 
 @dataclass(frozen=True)
@@ -43,57 +42,75 @@ class Health:
     version: str
 
 
-ERRORS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Error, "description": description}
-    for status, description in {
-        400: "The body is not multipart form data.",
-        401: "The server has a token; send it as `Authorization: Bearer TOKEN`.",
-        403: "The request came from another web page, or names another host.",
-        413: "The upload is over 64 MB.",
-        422: "The photo cannot be read, or a parameter is wrong.",
-        503: "Sixteen uploads are in hand. Try again after `Retry-After` seconds.",
-    }.items()
-}
+def answer(result: Analysis, language: Language | None) -> Response:
+    if language:
+        return JSONResponse(worded_analysis(result, language))
+    return Response(result.to_json(), media_type="application/json")
+
+
+def photo_routes(analyzer: Analyzer) -> APIRouter:
+    router = APIRouter(prefix="/v1", route_class=StrictRoute, dependencies=[Depends(TOKEN)], responses=ERRORS)
+    document = analysis_document(analyzer)
+
+    def analysed(parts: AnalysisParts, options: ColorOptions) -> tuple[Photo, Analysis]:
+        for_device, keywords = parts.applied_to(analyzer), parts.keywords() | options.keywords()
+        photo = read_photo(parts.photo.file.read())
+        return photo, for_device.analyze(photo, **keywords)
+
+    @router.post("/analyze", response_model=document, openapi_extra=TOKEN_MAY_BE_OFF)
+    def analyze(parts: Annotated[AnalysisParts, File()], options: Annotated[AnalysisOptions, Query()]) -> Response:
+        """Say whether a photo is usable, then grade, measure and mark its signs. An unusable photo is still a 200."""
+        with working:
+            return answer(analysed(parts, options)[1], options.lang)
+
+    @router.post("/analyze-frames", response_model=document, openapi_extra=TOKEN_MAY_BE_OFF)
+    def analyze_frames(parts: Annotated[FramesParts, File()], options: Annotated[AnalysisOptions, Query()]) -> Response:
+        """Give one reading for several frames of one tongue. Positions are in the frame that `burst.shown` names."""
+        keywords = parts.keywords() | options.keywords()
+        with working:
+            frames = (frame.file.read() for frame in parts.photo)
+            return answer(parts.applied_to(analyzer).analyze_frames(frames, **keywords), options.lang)
+
+    @router.post("/check", response_model=CheckDocument, openapi_extra=TOKEN_MAY_BE_OFF)
+    def check(parts: Annotated[CheckParts, File()], options: Annotated[CheckOptions, Query()]) -> Response:
+        """Say whether a photo is usable, and what to do if it is not. Fast enough for live video."""
+        with working:
+            quality = parts.applied_to(analyzer).check(parts.photo.file.read(), **options.model_dump(exclude={"lang"}))
+        return JSONResponse(worded_check(quality, options.lang) if options.lang else quality.to_dict())
+
+    jpeg = {"content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}}}
+
+    @router.post("/picture", response_class=Response, responses={200: jpeg}, openapi_extra=TOKEN_MAY_BE_OFF)
+    def picture(parts: Annotated[AnalysisParts, File()], options: Annotated[PictureOptions, Query()]) -> Response:
+        """Draw the outline, the marks and a legend on the mouth."""
+        with working:
+            marked = render.annotate(*analysed(parts, options), options.lang or "en", face_photo=options.face_photo)
+            return Response(jpeg_of(np.asarray(marked), PICTURE_QUALITY), media_type="image/jpeg")
+
+    html = {"content": {"text/html": {"schema": {"type": "string"}}}}
+
+    @router.post("/report", response_class=Response, responses={200: html}, openapi_extra=TOKEN_MAY_BE_OFF)
+    def report(parts: Annotated[AnalysisParts, File()], options: Annotated[ReportOptions, Query()]) -> Response:
+        """Write the report: one HTML page, which needs no other file."""
+        layout = options.model_dump(include={"subtitle", "remark", "face_photo"})
+        with working:
+            return HTMLResponse(render.report(*analysed(parts, options), options.lang or "en", **layout))
+
+    return router
 
 
 def public_routes(analyzer: Analyzer) -> APIRouter:
-    router = APIRouter()
-
-    @router.post("/v1/analyze", response_model=AnalysisDocument, responses=ERRORS)
-    def analyze(
-        photo: PhotoUpload,
-        whole_face: WholeFace = False,
-        underside: Annotated[bool, Query(description="The photo shows the underside (experimental).")] = False,
-        white_x: Coordinate = None,
-        white_y: Coordinate = None,
-        research: Annotated[bool, Query(description="Add colour statistics and texture.")] = False,
-        heat_maps: Annotated[bool, Query(description="Add what drove each learned grade.")] = False,
-    ) -> Response:
-        """Say whether a photo is usable, then grade, measure and mark its signs. An unusable photo is still a 200."""
-        if (white_x is None) != (white_y is None):
-            raise TonguescopeError("Give both white_x and white_y, or neither.")
-        white = None if white_x is None or white_y is None else (white_x, white_y)
-        with working:
-            result = analyzer.analyze(
-                photo.file.read(),
-                whole_face=whole_face,
-                underside=underside,
-                white=white,
-                research=research,
-                heat_maps=heat_maps,
-            )
-        return Response(result.to_json(), media_type="application/json")
-
-    @router.post("/v1/check", response_model=CheckDocument, responses=ERRORS)
-    def check(photo: PhotoUpload, whole_face: WholeFace = False) -> Response:
-        """Say whether a photo is usable, and what to do if it is not. Fast enough for live video."""
-        with working:
-            quality = analyzer.check(photo.file.read(), whole_face=whole_face)
-        return Response(quality.to_json(), media_type="application/json")
+    # A generated client names its methods after these.
+    router = APIRouter(generate_unique_id_function=lambda route: route.name)
+    router.include_router(photo_routes(analyzer))
 
     @router.get("/health")
     async def health() -> Health:
         """Whether the server is up."""
         return Health("ok", __version__)
+
+    @router.get("/docs", include_in_schema=False)
+    def docs() -> HTMLResponse:
+        return HTMLResponse(DOCS_PAGE.read_bytes())
 
     return router
