@@ -17,6 +17,7 @@ from python_calamine import CalamineWorkbook
 from shots import encoded
 
 from tonguescope.phantom import Phantom
+from tonguescope.render import describe
 
 
 @pytest.fixture
@@ -54,6 +55,7 @@ def test_each_photo_has_one_row_with_its_status(folder, result):
         "",
     )
     assert rows["舌.PNG"]["fissures"] == result.findings["fissures"].value
+    assert rows["舌.PNG"]["description"] == describe(result)
     assert float(rows["舌.PNG"]["body_lab_a"]) == pytest.approx(result.measurements["body_lab_a"], abs=0.01)
     assert len(list((folder / "out" / "masks").iterdir())) == 2
 
@@ -166,7 +168,7 @@ def test_the_page_puts_the_least_sure_first_and_keeps_names_as_text(folder, pixe
     ranks = [float(rank) for rank in re.findall(r"<b>([01]\.\d\d)</b>", page.partition('id="sheet"')[2])]
     assert ranks == sorted(round(float(row["sureness"]), 2) for row in rows.values() if row["sureness"])
     assert float(rows[name]["sureness"]) < float(rows["舌.PNG"]["sureness"])
-    assert name not in page and "模糊 · 1" in page and "half.jpg" in page
+    assert name not in page and "6 张中有 1 张" in page and "half.jpg" in page
 
 
 def test_a_lists_columns_and_masks_carry_through(folder, result, tmp_path):
@@ -179,7 +181,7 @@ def test_a_lists_columns_and_masks_carry_through(folder, result, tmp_path):
     assert (plain["patient"], plain["listed_fissures"], plain["fissures"], masked["patient"]) == (
         "'=张三",
         "none",
-        "severe",
+        result.findings["fissures"].value,
         "007",
     )
     assert float(masked["width_to_length"]) > float(plain["width_to_length"]) + 0.1

@@ -1,34 +1,62 @@
 """The commands that turn many photos into one table, and hand its outlines to a labelling tool."""
 
 import os
-import sys
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tonguescope import Profile, TonguescopeError
-from tonguescope.cli.options import DeviceProfile, Encoding, Lang, Models, PhotoFolder, Research, WholeFace, needing
-from tonguescope.cli.terminal import plain, progress_bar
+from tonguescope import Profile
+from tonguescope.cli.options import (
+    SYSTEM_LANGUAGE,
+    DeviceProfile,
+    Encoding,
+    FacePhoto,
+    Lang,
+    Models,
+    PhotoFolder,
+    Research,
+    WholeFace,
+    needing,
+)
+from tonguescope.cli.terminal import complain, progress_bar, say
 from tonguescope.datasets.text import UTF8
+from tonguescope.language import Text
+from tonguescope.language.study_messages import MESSAGES, refusal
 from tonguescope.signs import MARKS
 
+if TYPE_CHECKING:
+    from tonguescope.study.batch import Finished
+
 MOST_WORKERS = 61  # Windows allows no more
+ALL_CORES = min(os.cpu_count() or 1, MOST_WORKERS)
+
+PhotoSources = Annotated[
+    list[Path], typer.Argument(help="Folders, photos, or a CSV or XLSX list with a `photo` column.")
+]
+Patients = Annotated[Path | None, typer.Option(help="A CSV or XLSX table with one row a patient, to join on.")]
 
 
 def batch(
-    sources: Annotated[
-        list[Path], typer.Argument(help="Folders, photos, or a CSV or XLSX list with a `photo` column.")
-    ],
+    sources: PhotoSources,
     out: Annotated[Path, typer.Option(help="Where results.csv and study.html go. Run again to resume.")],
+    compare: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Compare the groups that this column names, or `folder`.")
+    ] = None,
+    patients: Patients = None,
     xlsx: Annotated[bool, typer.Option("--xlsx", help="Also write results.xlsx.")] = False,
     parquet: Annotated[bool, typer.Option("--parquet", help="Also write results.parquet.")] = False,
     masks: Annotated[bool, typer.Option("--masks", help="Also write each tongue's mask.")] = False,
     pictures: Annotated[bool, typer.Option("--pictures", help="Also write each marked picture.")] = False,
+    face_photo: FacePhoto = False,
     corrections: Annotated[
-        list[Path] | None, typer.Option(help="LabelMe, COCO or YOLO labels. Give it once for each round.")
+        list[Path] | None, typer.Option(help="LabelMe, COCO or YOLO labels. The study remembers them.")
     ] = None,
+    forget_corrections: Annotated[
+        bool, typer.Option("--forget-corrections", help="Drop the corrections that earlier runs were given.")
+    ] = False,
     research: Research = False,
     whole_face: WholeFace = False,
     profile: DeviceProfile = None,
@@ -37,47 +65,70 @@ def batch(
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address, to work on its cluster.")] = None,
     photos: PhotoFolder = None,
     encoding: Encoding = UTF8,
-    lang: Lang = "en",
+    lang: Lang = SYSTEM_LANGUAGE,
 ) -> None:
     """Analyse many photos into one table, with a row for each, usable or not."""
     # The commands for one photo need not pay for these imports.
     from tonguescope.datasets.exchange import read_annotations
-    from tonguescope.study import run_batch
-    from tonguescope.study.corrections import Corrections
+    from tonguescope.study.batch import Request, run_batch
+    from tonguescope.study.corrections import Correction
     from tonguescope.study.inputs import Sources
+    from tonguescope.study.patients import PatientSheet
     from tonguescope.study.work import Settings
     from tonguescope.study.workers import ClusterWorkers, LocalWorkers
 
-    formats = ["csv", *["xlsx"] * xlsx, *["parquet"] * parquet]
-    written = [out.resolve(), *((out / f"results.{kind}").resolve() for kind in formats)]
+    written = [out.resolve(), *((out / f"results.{kind}").resolve() for kind in ("csv", "xlsx", "parquet"))]
     if any(source.resolve() in written for source in sources):
-        raise TonguescopeError("--out must be a folder of its own, or the results would be taken for input.")
-    drawn = Corrections([each for source in corrections or () for each in read_annotations(source, photos, encoding)])
+        raise refusal("out_is_source")
+    drawn = tuple(
+        Correction(str(source.resolve()), annotation)
+        for source in corrections or ()
+        for annotation in read_annotations(source, photos, encoding)
+    )
+    inputs = Sources(sources, photos, out, encoding, PatientSheet(patients, encoding) if patients else None)
+    request = Request(
+        inputs, out, ["csv", *["xlsx"] * xlsx, *["parquet"] * parquet], drawn, forget_corrections, compare
+    )
     device = Profile.load(profile) if profile else None
-    settings = Settings(models and models.absolute(), device, whole_face, research, masks, pictures, lang)
+    settings = Settings(models and models.absolute(), device, whole_face, research, masks, pictures, face_photo, lang)
     shared = [str(path.absolute()) for path in (*sources, photos, models) if path and path.exists()]
-    count = workers or min(os.cpu_count() or 1, MOST_WORKERS)
     with (
         needing("study"),
-        closing(ClusterWorkers(scheduler, shared) if scheduler else LocalWorkers(count)) as pool,
-        progress_bar("Analysing") as progress,
+        closing(ClusterWorkers(scheduler, shared) if scheduler else LocalWorkers(workers or ALL_CORES)) as pool,
+        progress_bar(MESSAGES["analysing"]) as progress,
     ):
         try:
-            tally = run_batch(Sources(sources, photos, out, encoding), drawn, settings, pool, out, formats, progress)
+            finished = run_batch(request, settings, pool, progress)
         except KeyboardInterrupt:
-            print("Stopped. Run the same command again to go on from here.", file=sys.stderr)
+            complain(MESSAGES["stopped"])
             raise
-    counts = "{usable} usable, {unusable} unusable, {error} unreadable".format_map(tally.statuses)
-    print(f"{plain(str(out / 'results.csv'))}: {counts}. Open {plain(str(out / 'study.html'))} to look through them.")
-    if unmatched := drawn.unmatched:
-        print(f"{len(unmatched)} corrections are for other photos, such as {plain(unmatched[0].name)}.")
-    if own_kinds := sorted(drawn.kinds - MARKS.keys()):
-        print(f"These marks are not ours, and have counts of their own: {', '.join(own_kinds)}.")
-    if tally.lost_corrections:
-        print(f"{tally.lost_corrections} photos were corrected last time and are not now. Give every --corrections.")
-    for kind in ("xlsx", "parquet"):
-        if kind not in formats and (out / f"results.{kind}").exists():
-            print(f"results.{kind} is from an earlier run. Add --{kind} to renew it.")
+    for line in closing_lines(finished, out):
+        say(line)
+
+
+def closing_lines(finished: "Finished", out: Path) -> Iterator[Text]:
+    """What a run made, and all that it left out, set aside or took from an earlier run."""
+    from tonguescope.study.methods import camera_note, comparison_notes, omissions
+
+    summary, corrections = finished.summary, finished.corrections
+    counts = {status: summary.tally.statuses[status] for status in ("usable", "unusable", "error")}
+    yield MESSAGES["finished"].format(table=out / "results.csv", page=out / "study.html", **counts)
+    yield from omissions(summary.sources)
+    if comparison := summary.comparison:
+        yield MESSAGES["compared"].format(
+            name=comparison.column, found=comparison.discoveries, tested=len(comparison.tested)
+        )
+        yield from comparison_notes(comparison)
+        if comparison.is_confounded:
+            yield camera_note(comparison)
+    yield from (MESSAGES["remembered"].format(path=source) for source in finished.remembered)
+    if unmatched := corrections.unmatched:
+        yield MESSAGES["unmatched"].format(count=len(unmatched), name=unmatched[0].name)
+    if custom_kinds := sorted(corrections.kinds - MARKS.keys()):
+        yield MESSAGES["custom_kinds"].format(names=", ".join(custom_kinds))
+    lost = {"lost_results": finished.lost_results, "lost_corrections": finished.lost_corrections}
+    yield from (MESSAGES[key].format(count=count) for key, count in lost.items() if count)
+    yield from (MESSAGES[kept.why].format(name=kept.name, copy=kept.copy) for kept in finished.kept)
 
 
 def export(
@@ -89,4 +140,4 @@ def export(
     """Write a study's outlines and marks for a labelling tool. `batch --corrections` and `train` read them back."""
     from tonguescope.study.export import export_study
 
-    print(f"Saved {export_study(study, to, out, least_sure)} photos with their labels in {plain(str(out))}.")
+    say(MESSAGES["exported"].format(count=export_study(study, to, out, least_sure), path=out))

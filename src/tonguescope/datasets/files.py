@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from tonguescope.datasets.text import CANNOT_READ
 from tonguescope.errors import TonguescopeError, system_reason
-from tonguescope.language import Text
 
 PHOTO_SUFFIXES = {f".{ending}" for ending in "jpg jpeg jpe jfif png heic heif hif webp avif tif tiff bmp".split()}  # noqa: SIM905
 # What Windows, macOS, Linux and network drives keep for themselves: deleted files, thumbnails and resource forks.
@@ -22,7 +22,6 @@ SYSTEM_FOLDERS = {
     "#recycle",
     "@recycle",
 }
-CANNOT_READ = Text("Cannot read {path}: {reason}.", "无法读取 {path}：{reason}。")
 
 
 def refuse_folder(error: OSError) -> None:

@@ -1,29 +1,32 @@
 """Whether a study's devices differ, and whether the camera explains it."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
-from tonguescope.imaging.arrays import Floats
+from tonguescope.imaging.arrays import Floats, Mask
 from tonguescope.imaging.color_spaces import delta_e, lab_to_linear, linear_to_lab
-from tonguescope.study.tally import MOST_DEVICES, PLACES, Device, Tally
+from tonguescope.statistics.significance import cramers_v, independence_test, marginal_homogeneity_test
+from tonguescope.study.factors import MISSING, Factor, natural_order
+from tonguescope.study.observations import LAB_COLUMNS, PLACES, Observations, renumbered
 
-Verdict = Literal["alike", "same_patients", "follows_skin", "patients", "unclear"]
+Verdict = Literal["alike", "same_patients", "follows_skin", "patients", "unclear", "one_camera", "unknown_camera"]
+Basis = Literal["by_device", "by_folder", "by_camera"]
+Cameras = Literal["different", "one_camera", "unknown_camera"]
 
 FEWEST_PHOTOS = 10
+MOST_DEVICES = 12  # more groups than this are people or days
 SMALL_EFFECT = 0.15  # Cramér's V
-SIGNIFICANT = 2.58  # standard errors; one in a hundred, since a dozen findings are compared
+ALPHA = 0.01  # strict, since a dozen findings are compared
 FEWEST_PAIRS = 20
 VISIBLE_GAP = 2.0  # ΔE00
-COLOR_PLACES = {"body_color": "body", "coating_color": "coating"}
 
 
 @dataclass(frozen=True)
 class Colors:
-    """The devices' mean L*, a* and b*, by device and place."""
+    """Mean L*, a* and b*, by device and place."""
 
     seen: Floats
     levelled: Floats  # relit so that every device's surround has one colour
@@ -36,57 +39,117 @@ class Colors:
         )
         return seen, levelled
 
+    def follows_skin(self, place: str) -> bool:
+        """Whether a visible gap closes when the skin is made alike. A camera moves the skin with the tongue."""
+        seen, levelled = self.gaps(place)
+        return min(seen, self.gaps("surround")[0]) > VISIBLE_GAP and levelled < seen / 2
 
-def comparable(tally: Tally) -> dict[str, Device]:
-    devices = {name: device for name, device in tally.devices.items() if device.measured >= FEWEST_PHOTOS}
-    return devices if len(devices) > 1 and len(tally.devices) <= MOST_DEVICES else {}
+
+@dataclass(frozen=True)
+class FindingByDevice:
+    counts: list[list[int]]  # of patients, by device and value
+    cramers_v: float
+    verdict: Verdict
 
 
-def colors_of(devices: dict[str, Device]) -> Colors:
-    """A camera moves the skin with the tongue, and a tongue's condition does not."""
-    seen = np.array([device.lab_sums / device.measured for device in devices.values()])
+@dataclass(frozen=True)
+class Devices:
+    basis: Basis
+    cameras: Cameras
+    names: list[str]
+    photos: list[int]
+    left_out: int  # photos with no device, or from one with too few
+    colors: Colors
+    findings: dict[str, FindingByDevice]
+
+
+def compare_devices(observations: Observations) -> Devices | None:
+    """Compare the list's devices; or else the folders, or the cameras that the photos record. None if too few."""
+    labs = np.array([[observations[name] for name in LAB_COLUMNS[place]] for place in PLACES]).transpose(2, 0, 1)
+    measured = ~np.isnan(labs).any((1, 2))
+    choices: dict[Basis, Factor] = {"by_folder": observations.folder, "by_camera": observations.camera}
+    if observations.device.known:
+        choices = {"by_device": observations.device}
+    orders = {basis: large_levels(factor, measured) for basis, factor in choices.items()}
+    basis = next((basis for basis, order in orders.items() if 2 <= len(order) <= MOST_DEVICES), None)
+    if basis is None:
+        return None
+    factor, order = choices[basis], orders[basis]
+    levels = renumbered(factor.codes(), order)
+    colors = mean_colors(np.array([labs[measured & (levels == level)].mean(0) for level in range(len(order))]))
+    cameras = cameras_of(observations.camera.codes(), levels) if basis == "by_folder" else "different"
+    findings = {
+        name: judge_finding(observations, name, observations.by_patient(name, levels, len(order)), cameras, colors)
+        for name in observations.signs
+        if not np.isnan(observations[name][levels != MISSING]).all()
+    }
+    names = [factor.levels[code] for code in order]
+    photos = np.bincount(levels[levels != MISSING]).tolist()
+    shown = distinct_parts(names) if basis == "by_folder" else names
+    return Devices(basis, cameras, shown, photos, len(observations) - sum(photos), colors, findings)
+
+
+def large_levels(factor: Factor, measured: Mask) -> list[int]:
+    """The levels that have enough measured photos, in the order of their names."""
+    codes = factor.codes()
+    large = np.flatnonzero(np.bincount(codes[measured & (codes != MISSING)]) >= FEWEST_PHOTOS)
+    return sorted(large.tolist(), key=lambda code: natural_order(factor.levels[code]))
+
+
+def distinct_parts(folders: list[str]) -> list[str]:
+    """Folders' paths without the start and the end that they all share."""
+    parts = [folder.split("/") for folder in folders]
+    for end in (0, -1):
+        while min(map(len, parts)) > 1 and len({path[end] for path in parts}) == 1:
+            for path in parts:
+                del path[end]
+    return ["/".join(path) for path in parts]
+
+
+def mean_colors(seen: Floats) -> Colors:
     linear = lab_to_linear(seen).clip(1e-3)
     surround = linear[:, [PLACES.index("surround")]]
     return Colors(seen, linear_to_lab(linear / surround * np.exp(np.log(surround).mean(0))))
 
 
-def association(counts: list[Counter[str]]) -> tuple[float, bool]:
-    """Cramér's V between group and value, and whether it is both beyond chance and large enough to matter."""
-    values = sorted(set().union(*counts))
-    table = np.array([[count[value] for value in values] for count in counts if count], float)
-    if table.ndim < 2 or min(table.shape) < 2:
-        return 0.0, False
-    expected = np.outer(table.sum(1), table.sum(0)) / table.sum()
-    chi_square, freedom = ((table - expected) ** 2 / expected).sum(), (table.shape[0] - 1) * (table.shape[1] - 1)
-    # Wilson and Hilferty's cube root makes chi-square nearly normal.
-    errors = ((chi_square / freedom) ** (1 / 3) - 1 + 2 / (9 * freedom)) / np.sqrt(2 / (9 * freedom))
-    strength = float(np.sqrt(chi_square / table.sum() / (min(table.shape) - 1)))
-    return strength, bool(errors > SIGNIFICANT and strength > SMALL_EFFECT)
+def cameras_of(cameras: Floats, folders: Floats) -> Cameras:
+    """What the photos' own records say of the folders' cameras."""
+    recorded = [set(cameras[folders == folder].tolist()) for folder in range(folders.max() + 1)]
+    every = set().union(*recorded)
+    if MISSING in every:
+        return "unknown_camera"
+    if len(every) == 1:
+        return "one_camera"
+    return "different" if len(every) == sum(map(len, recorded)) else "unknown_camera"
 
 
-def among_shared_patients(tally: Tally, devices: dict[str, Device], finding: str) -> list[bool]:
-    """For each two devices that saw enough of the same patients, whether the finding differs on those."""
-    outcomes = []
-    for pair in combinations(devices, 2):
-        both = tally.paired(finding, *pair)
-        if both.total() >= FEWEST_PAIRS:
-            # McNemar's test, for each value against the rest.
-            gained, lost = (
-                Counter(values[side] for values in both.elements() if len(set(values)) > 1) for side in (0, 1)
-            )
-            outcomes.append(any(abs(gained[v] - lost[v]) > SIGNIFICANT * n**0.5 for v, n in (gained + lost).items()))
-    return outcomes
+def judge_finding(
+    observations: Observations, name: str, values: Floats, cameras: Cameras, colors: Colors
+) -> FindingByDevice:
+    """Say whether a finding differs between devices, and why. `values` has one for each device and patient."""
+    counts = [observations.counts(name, device) for device in values]
+    strength, tested = cramers_v(np.array(counts)), independence_test(np.array(counts))
+    verdict: Verdict
+    if not tested or tested.p > ALPHA or strength <= SMALL_EFFECT:
+        verdict = "alike"
+    elif cameras != "different":
+        verdict = cameras
+    else:
+        shared = [differs_in_shared_patients(first, second) for first, second in combinations(values, 2)]
+        places = [place for place in PLACES if observations.signs[name].measurement in LAB_COLUMNS[place]]
+        if any(shared):
+            verdict = "same_patients"
+        elif None not in shared:
+            verdict = "patients"
+        else:
+            verdict = "follows_skin" if any(map(colors.follows_skin, places)) else "unclear"
+    return FindingByDevice(counts, strength, verdict)
 
 
-def verdict(tally: Tally, devices: dict[str, Device], finding: str) -> tuple[float, Verdict]:
-    strength, differs = association([device.values[finding] for device in devices.values()])
-    if not differs:
-        return strength, "alike"
-    shared = among_shared_patients(tally, devices, finding)
-    if any(shared):
-        return strength, "same_patients"
-    if finding in COLOR_PLACES:
-        seen, levelled = colors_of(devices).gaps(COLOR_PLACES[finding])
-        if seen > VISIBLE_GAP and levelled < seen / 2:
-            return strength, "follows_skin"
-    return strength, "patients" if len(shared) == len(list(combinations(devices, 2))) else "unclear"
+def differs_in_shared_patients(first: Floats, second: Floats) -> bool | None:
+    """Whether two devices' values differ in the patients seen on both. None if there are too few of them."""
+    both = ~np.isnan(first + second)
+    if both.sum() < FEWEST_PAIRS:
+        return None
+    tested = marginal_homogeneity_test([first[both], second[both]])
+    return bool(tested and tested.p < ALPHA)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tonguescope import TonguescopeError
 from tonguescope.datasets.annotation import Annotation, Origin
 from tonguescope.datasets.exchange import EXPORTS, RECORD, Exported
 from tonguescope.datasets.files import is_file, sha256_of
 from tonguescope.imaging import jpeg_of, read_photo
+from tonguescope.language.study_messages import refusal
 from tonguescope.signs import MARKS
 from tonguescope.stored import new_folder
 from tonguescope.study.inputs import PROGRESS
@@ -16,14 +16,14 @@ from tonguescope.study.ledger import open_ledger
 
 
 def export_study(study: Path, tool: str, out: Path, most: int | None) -> int:
-    """The copies are upright sRGB JPEGs, so that every tool shows what we saw. Gives their number."""
+    """Export the photos, and give their number. The copies are upright sRGB JPEGs, so every tool shows what we saw."""
     if not (study / PROGRESS).is_file():
-        raise TonguescopeError(f"{study} is not a study. Make one with `tonguescope batch`.")
+        raise refusal("not_a_study", path=study)
     write, photo_folder = EXPORTS[tool]
     with open_ledger(study) as ledger, new_folder(out) as folder:
         kinds = [set(annotation.kinds) for _, _, annotation in ledger.annotations(most)]
         if not kinds:
-            raise TonguescopeError(f"{study} has no photo to export. Let `tonguescope batch` finish first.")
+            raise refusal("nothing_to_export", path=study)
         (folder / photo_folder).mkdir(parents=True, exist_ok=True)
         record = Exported({})
 
@@ -31,7 +31,7 @@ def export_study(study: Path, tool: str, out: Path, most: int | None) -> int:
             for stem, sha256, annotation in ledger.annotations(most):
                 photo, copy = annotation.photo, folder / photo_folder / f"{stem}.jpg"
                 if not is_file(photo) or sha256_of(photo) != sha256:
-                    raise TonguescopeError(f"{photo} has moved or changed. Run `tonguescope batch` again first.")
+                    raise refusal("photo_changed", path=photo)
                 copy.write_bytes(jpeg_of(read_photo(photo).pixels(), 95))
                 record.photos[stem] = Origin(sha256, photo.stat().st_size, annotation.checksums())
                 yield replace(annotation, photo=copy)

@@ -6,99 +6,133 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from tonguescope import TonguescopeError
-from tonguescope.datasets.annotation import Annotation, Shape
+from tonguescope.datasets.annotation import Annotation
+from tonguescope.datasets.files import is_file, sha256_of
 from tonguescope.imaging.fingerprint import CELLS, MOST_MEAN_GAP, same_photo
+from tonguescope.study.columns import Row
+from tonguescope.study.corrections import Correction, flatten, unflatten
+from tonguescope.study.database import open_database
 from tonguescope.study.inputs import PROGRESS, Job
+from tonguescope.study.outputs import Outputs
 from tonguescope.study.work import Outcome, Settings
 
-VERSION = 1
+VERSION = 2  # version 1 lacked `corrections` and `written`
 # Text is stored as JSON, because a file's name may not be valid Unicode.
-SCHEMA = f"""
-PRAGMA journal_mode = WAL;
+SCHEMA = """
 PRAGMA synchronous = NORMAL;
-PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS outcomes (key BLOB PRIMARY KEY, row BLOB, fingerprint BLOB, thumbnail BLOB, shapes BLOB);
 CREATE TABLE IF NOT EXISTS study (key BLOB, job TEXT, sureness REAL, reason TEXT, corrected INT);
+CREATE TABLE IF NOT EXISTS corrections (correction BLOB);
 CREATE TEMP TABLE listed (key BLOB, job TEXT, sureness REAL, reason TEXT, corrected INT);
 CREATE TEMP TABLE firsts (a REAL, b REAL, c REAL, d REAL, fingerprint BLOB, name TEXT);
-CREATE INDEX temp.by_quarters ON firsts (a, b, c, d);
-PRAGMA user_version = {VERSION};
+CREATE INDEX temp.by_quarters ON firsts (a, b, c, d)
 """
 
 
-def stamp(path: Path | None) -> object:
+def content_of(path: Path | None) -> str | None:
+    """A file's checksum, if it can be read. Its size and time can stay the same when it is replaced."""
     try:
-        return path and (path, (status := path.stat()).st_size, status.st_mtime_ns)
-    except (OSError, ValueError):
-        return path
+        return sha256_of(path) if path and is_file(path) else None
+    except OSError:
+        return None
 
 
-def packed(value: object) -> bytes:
+def pack(value: object) -> bytes:
     return zlib.compress(json.dumps(value).encode(), 1)
 
 
+def unpack(packed: bytes) -> Any:
+    return json.loads(zlib.decompress(packed))
+
+
 def key_of(job: Job, settings: Settings) -> bytes:
-    """It changes when the photo, its mask, its correction, a profile, the settings or the models do."""
-    inputs = settings, job.stem, job.corrections, *map(stamp, (job.photo, job.mask, job.profile))
+    """A checksum of all that decides a job's outcome, but for the photo itself, which its worker checksums."""
+    # Only a picture's legend is stored in one language.
+    decisive = replace(settings, models=None, language=settings.language if settings.pictures else "en")
+    corrections = [(flatten(annotation), annotation.origin) for annotation in job.corrections]
+    inputs = decisive, job.stem, corrections, content_of(job.mask), content_of(job.profile)
     return hashlib.sha256(ascii(inputs).encode()).digest()
 
 
 class Ledger:
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self._db, self._folder = db, folder
+        self.outputs = Outputs(folder, db)
 
-    def done(self, key: bytes) -> Outcome | None:
+    def find(self, key: bytes, job: Job) -> Outcome | None:
+        """The stored outcome, if the photo is still the same and the outcome's files are still there."""
         found = self._db.execute("SELECT row, fingerprint FROM outcomes WHERE key = ?", (key,)).fetchone()
         if not found:
             return None
-        row = json.loads(zlib.decompress(found[0]))
+        row = unpack(found[0])
         files = [self._folder / row[name] for name in ("mask_file", "picture_file") if name in row]
-        return Outcome(row, found[1]) if all(file.exists() for file in files) else None
+        is_current = row["sha256"] == content_of(job.photo) and all(file.exists() for file in files)
+        return Outcome(row, found[1]) if is_current else None
 
     def put(self, key: bytes, outcome: Outcome) -> None:
-        """A failure is not kept, since its cause may lie outside the file."""
-        if drawn := outcome.annotation:
-            shapes = drawn.size, [(shape.kind, shape.points) for shape in drawn.shapes], drawn.kinds
-            values = key, packed(outcome.row), outcome.fingerprint, outcome.thumbnail, packed(shapes)
+        """Store an outcome. A failure is not stored, since its cause may lie outside the file."""
+        if outcome.annotation:
+            values = key, pack(outcome.row), outcome.fingerprint, outcome.thumbnail, pack(flatten(outcome.annotation))
             self._db.execute("INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?, ?, ?)", values)
 
-    def enlist(self, key: bytes, job: Job, outcome: Outcome) -> str | None:
-        """Adds the job to this run's study, and names an earlier photo of which it is a copy."""
+    def enlist(self, key: bytes, job: Job, outcome: Outcome) -> None:
+        """Add a job to this run's study."""
         described = json.dumps([job.name, job.stem, os.fspath(job.photo)])
-        reason = "error" if outcome.row["status"] == "error" else outcome.row["reason"]
+        reason = "error" if outcome.error else outcome.row["reason"]
         self._db.execute(
             "INSERT INTO listed VALUES (?, ?, ?, ?, ?)",
             (key, described, outcome.row.get("sureness"), reason, bool(outcome.row.get("corrected"))),
         )
-        if not outcome.fingerprint:
-            return None
-        cells = np.frombuffer(outcome.fingerprint, np.uint8)
+
+    def original_of(self, name: str, fingerprint: bytes) -> str | None:
+        """The earlier photo of this run of which this one is a copy. If there is none, it is noted as an original."""
+        cells = np.frombuffer(fingerprint, np.uint8)
         quarters = cells.reshape(2, CELLS // 2, 2, -1).mean((1, 3)).ravel().tolist()
         near = " AND ".join(f"{column} BETWEEN ? AND ?" for column in "abcd")
         bounds = [level + side * MOST_MEAN_GAP for level in quarters for side in (-1, 1)]
-        for other, name in self._db.execute(
+        for other, original in self._db.execute(
             f"SELECT fingerprint, name FROM firsts WHERE {near} ORDER BY rowid", bounds
         ):
             if same_photo(cells, np.frombuffer(other, np.uint8))[0]:
-                return str(json.loads(name))
-        self._db.execute(
-            "INSERT INTO firsts VALUES (?, ?, ?, ?, ?, ?)", (*quarters, outcome.fingerprint, json.dumps(job.name))
-        )
+                return str(json.loads(original))
+        self._db.execute("INSERT INTO firsts VALUES (?, ?, ?, ?, ?, ?)", (*quarters, fingerprint, json.dumps(name)))
         return None
 
-    def lost_corrections(self) -> int:
-        """How many photos the last run had corrected, and this one has not."""
-        query = "SELECT job FROM study WHERE corrected INTERSECT SELECT job FROM listed WHERE NOT corrected"
-        return len(self._db.execute(query).fetchall())
+    def remembered_corrections(self) -> list[Correction]:
+        query = "SELECT correction FROM corrections ORDER BY rowid"
+        return [Correction.from_list(unpack(stored)) for (stored,) in self._db.execute(query)]
+
+    def remember(self, corrections: list[Correction]) -> None:
+        with self._db:
+            self._db.execute("BEGIN")
+            self._db.execute("DELETE FROM corrections")
+            self._db.executemany("INSERT INTO corrections VALUES (?)", ([pack(c.to_list())] for c in corrections))
+
+    def analysed_names(self) -> set[str]:
+        """The photos for which the last finished run had results."""
+        return {json.loads(job)[0] for (job,) in self._db.execute("SELECT job FROM study WHERE reason != 'error'")}
+
+    def count_lost(self) -> tuple[int, int]:
+        """How many photos had results in the last run and have none in this one; and the same of corrections."""
+        names = "SELECT json_extract(job, '$[0]') FROM"
+        results, corrections = (
+            self._db.execute(f"SELECT count(*) FROM ({query})").fetchone()[0]
+            for query in (
+                f"{names} study WHERE reason != 'error' EXCEPT {names} listed WHERE reason != 'error'",
+                f"{names} study WHERE corrected INTERSECT {names} listed WHERE NOT corrected AND reason != 'error'",
+            )
+        )
+        return results, corrections
 
     def finish(self) -> None:
-        """This run's jobs become the study, and what is kept of any other photo goes."""
+        """Make this run's jobs the study, and delete what is stored of any other photo."""
         self._db.executescript("""
             BEGIN;
             DELETE FROM study;
@@ -107,40 +141,26 @@ class Ledger:
             COMMIT;
         """)
 
-    def _ranked(self, columns: str, where: str, most: int, *values: str) -> sqlite3.Cursor:
-        """Least sure first, starting with the photos in which no tongue was found."""
-        chosen = f"SELECT rowid AS place, * FROM study WHERE {where} ORDER BY sureness, rowid LIMIT ?"
+    def _ranked(self, table: str, columns: str, where: str, most: int, *values: str) -> sqlite3.Cursor:
+        """Jobs with their outcomes, least sure first, starting with the photos in which no tongue was found."""
+        chosen = f"SELECT rowid AS place, * FROM {table} WHERE {where} ORDER BY sureness, rowid LIMIT ?"
         query = f"SELECT job, {columns} FROM ({chosen}) JOIN outcomes USING (key) ORDER BY sureness, place"
         return self._db.execute(query, (*values, most))
 
-    def sheet(self, most: int, problem: str | None = None) -> Iterator[tuple[str, dict[str, object], bytes]]:
-        """The name, row and thumbnail of the least sure photos with a problem; or else of those with a tongue."""
+    def least_sure(self, most: int, problem: str | None = None) -> Iterator[tuple[str, Row, bytes]]:
+        """The name, row and thumbnail of this run's least sure photos with a problem; or else, with a tongue."""
         where, values = ("instr(reason, ?)", [problem]) if problem else ("sureness NOT NULL", [])
-        for job, row, thumbnail in self._ranked("row, thumbnail", where, most, *values):
-            yield json.loads(job)[0], json.loads(zlib.decompress(row)), thumbnail
+        for job, row, thumbnail in self._ranked("listed", "row, thumbnail", where, most, *values):
+            yield json.loads(job)[0], unpack(row), thumbnail
 
     def annotations(self, most: int | None) -> Iterator[tuple[str, str, Annotation]]:
-        """Each with its job's stem and its photo's SHA-256."""
-        for job, row, stored in self._ranked("row, shapes", "reason != 'error'", most or -1):
-            (_, stem, photo), (size, shapes, kinds) = json.loads(job), json.loads(zlib.decompress(stored))
-            drawn = tuple(Shape(kind, tuple(map(tuple, points))) for kind, points in shapes)
-            yield (
-                stem,
-                json.loads(zlib.decompress(row))["sha256"],
-                Annotation(Path(photo), (size[0], size[1]), drawn, tuple(kinds)),
-            )
+        """The finished study's annotations, each with its job's stem and its photo's SHA-256."""
+        for job, row, shapes in self._ranked("study", "row, shapes", "reason != 'error'", most or -1):
+            _, stem, photo = json.loads(job)
+            yield stem, unpack(row)["sha256"], unflatten(photo, unpack(shapes))
 
 
 @contextmanager
 def open_ledger(folder: Path) -> Iterator[Ledger]:
-    try:
-        with closing(sqlite3.connect(folder / PROGRESS, isolation_level=None, timeout=1)) as db:
-            if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-                raise TonguescopeError(f"{folder} was made by a later tonguescope. Upgrade, or choose another folder.")
-            # Held to the end, so that two runs cannot share a folder.
-            db.execute("PRAGMA locking_mode = EXCLUSIVE")
-            db.executescript(SCHEMA)
-            yield Ledger(db, folder)
-    except sqlite3.Error as error:
-        cause = "another run is using it" if error.sqlite_errorname == "SQLITE_BUSY" else error
-        raise TonguescopeError(f"Cannot use {folder / PROGRESS}: {cause}.") from error
+    with open_database(folder / PROGRESS, SCHEMA, VERSION) as db:
+        yield Ledger(db, folder)

@@ -5,19 +5,24 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from PIL import ExifTags, Image
 
 from tonguescope import Analysis, Analyzer, Profile, TonguescopeError, render
 from tonguescope.datasets.annotation import Annotation
-from tonguescope.datasets.files import sha256_of
+from tonguescope.datasets.files import is_file, sha256_of
 from tonguescope.datasets.masks import read_mask
 from tonguescope.datasets.terms import OUTLINE
+from tonguescope.datasets.text import CANNOT_READ
+from tonguescope.errors import system_reason
 from tonguescope.imaging import Photo, jpeg_of, png_of, read_photo
 from tonguescope.imaging.fingerprint import fingerprint
 from tonguescope.imaging.geometry import contours_of
-from tonguescope.language import Language
+from tonguescope.imaging.reading import HEADER_BYTES, open_image
+from tonguescope.language import Language, Text
+from tonguescope.language.study_messages import MESSAGES, refusal
 from tonguescope.render.picture import thumbnail
 from tonguescope.result import Polygon, polygon_of
-from tonguescope.signs import MARKS, mark_kind
+from tonguescope.signs import MARKS, mark_kind, sign_of
 from tonguescope.signs.withholding import is_withheld
 from tonguescope.study.columns import Row, cells_of
 from tonguescope.study.corrections import changed_parts, with_drawn_marks
@@ -34,6 +39,7 @@ class Settings:
     research: bool = False
     masks: bool = False
     pictures: bool = False
+    face_photo: bool = False
     language: Language = "en"
     versions: tuple[tuple[str, str], ...] = ()  # of tonguescope and its models, where the run was started
 
@@ -45,21 +51,22 @@ class Outcome:
     thumbnail: bytes = b""
     annotation: Annotation | None = None
     files: dict[str, bytes] = field(default_factory=dict)  # by path within the study
+    error: Text | None = None
 
 
-def failure(reason: str) -> Outcome:
-    return Outcome({"status": "error", "reason": reason})
+def failure(error: Text) -> Outcome:
+    return Outcome({"status": "error"}, error=error)
 
 
 @lru_cache(maxsize=2)
 def analyzer_for(models: Path | None, versions: tuple[tuple[str, str], ...]) -> Analyzer:
-    """Each core has a process of its own, and that many would not fit on a GPU.
+    """This process's analyzer. It keeps to the CPU, since a process for each core would not fit on a GPU.
 
     The versions are part of the key, since a cluster's worker outlives a change of models.
     """
     analyzer = Analyzer(models, threads=1, gpu=False)
     if analyzer.versions != dict(versions):
-        raise TonguescopeError("A worker has another version of tonguescope or of its models.")
+        raise refusal("worker_version")
     return analyzer
 
 
@@ -80,36 +87,64 @@ def analyze_job(job: Job, photo: Photo, analyzer: Analyzer, settings: Settings) 
 
 
 def work_on(job: Job, settings: Settings) -> Outcome:
+    """Analyse one photo. Whatever goes wrong with it becomes its row."""
     analyzer = analyzer_for(settings.models, settings.versions)
     if not job.name:
-        return failure("This row names no photo.")
+        return failure(MESSAGES["no_photo_named"])
     try:
         return outcome_of(job, analyzer, settings)
-    except (TonguescopeError, OSError) as error:
-        # So that the table does not depend on where the study lies.
-        reason = str(error).replace(str(job.photo), job.name)
-        for column, path in (("mask", job.mask), ("profile", job.profile)):
-            reason = reason.replace(str(path), job.columns[column]) if path else reason
-        return failure(reason)
+    except TonguescopeError as error:
+        reason = error.text
+    except OSError as error:
+        reason = CANNOT_READ.format(path=error.filename, reason=system_reason(error))
     except Exception as error:  # a fault of ours on one photo must not stop a study, now and on every resume
-        return failure(f"tonguescope failed on this photo: {error!r}")
+        reason = MESSAGES["internal_error"].format(error=repr(error))
+    return failure(Text(with_listed_names(reason.en, job), with_listed_names(reason.zh, job)))
+
+
+def with_listed_names(message: str, job: Job) -> str:
+    """Name files as the list does, so that the table does not depend on where the study lies."""
+    for column, path in (("mask", job.mask), ("profile", job.profile)):
+        message = message.replace(str(path), job.columns[column]) if path else message
+    return message.replace(str(job.photo), job.name)
 
 
 def outcome_of(job: Job, analyzer: Analyzer, settings: Settings) -> Outcome:
+    # Taken first, so that a photo which is replaced meanwhile is done again by the next run.
+    sha256 = sha256_of(job.photo) if is_file(job.photo) else None
     photo = read_photo(job.photo)
     analyzer = analyzer.with_profile(Profile.load(job.profile) if job.profile else settings.profile)
     result, corrected = analyze_job(job, photo, analyzer, settings)
-    own = analyzer.networks.custom
-    row = cells_of(result, own) | {"sha256": sha256_of(job.photo), "corrected": "|".join(corrected)}
+    custom = analyzer.networks.custom
+    row = cells_of(result, custom) | {
+        "sha256": sha256,
+        "corrected": "|".join(corrected),
+        "camera_model": camera_of(job.photo),
+    }
+    # In English and Chinese, so that a run in another language need not analyse again.
+    row["description"] = [render.describe(result, "en"), render.describe(result, "zh")]
     files = {}
     if settings.masks and result.tongue:
         row["mask_file"] = name = f"masks/{job.stem}.png"
         files[name] = png_of(result.tongue.mask)
     if settings.pictures:
         row["picture_file"] = name = f"pictures/{job.stem}.jpg"
-        files[name] = jpeg_of(np.asarray(render.annotate(photo, result, settings.language)))
-    # The veins are read only from a photo of the underside.
-    sought = [kind for kind in (*MARKS, *own.detectors) if result.tongue and kind != "vein"]
+        files[name] = jpeg_of(
+            np.asarray(render.annotate(photo, result, settings.language, face_photo=settings.face_photo))
+        )
+    on_top = [kind for kind in (*MARKS, *custom.detectors) if sign_of(mark_kind(kind).finding).part == "tongue"]
+    sought = on_top if result.tongue else []
     kinds = [kind for kind in sought if not is_withheld(mark_kind(kind).finding, result.quality)]
     annotation = Annotation.of(result, job.photo, sorted({*kinds, *corrected} - {OUTLINE}))
     return Outcome(row, fingerprint(photo).tobytes(), thumbnail(photo, result), annotation, files)
+
+
+def camera_of(path: Path) -> str:
+    """The make and model that a photo's EXIF data gives, if any."""
+    with path.open("rb") as file:
+        header = file.read(HEADER_BYTES)
+        file.seek(0)
+        # The PNG reader's own `getexif` would decode the picture again.
+        tags = Image.Image.getexif(open_image(file, header))
+        make, model = (str(tags.get(tag, "")).strip("\0 ") for tag in (ExifTags.Base.Make, ExifTags.Base.Model))
+    return model if model.startswith(make) else f"{make} {model}".strip()

@@ -12,12 +12,11 @@ from typing import Protocol
 
 import cv2
 
-from tonguescope.errors import TonguescopeError
 from tonguescope.imaging.reading import reuse_picture_memory
+from tonguescope.language.study_messages import MESSAGES, refusal
 from tonguescope.study.inputs import Job
 from tonguescope.study.work import Outcome, Settings, failure, work_on
 
-CRASHED = "Reading this photo crashed its worker, or ran it out of memory."
 QUEUED_PER_WORKER = 8
 CLUSTER_PATIENCE = 20  # seconds
 
@@ -32,7 +31,7 @@ class Workers(Protocol):
 
 
 def start_worker() -> None:
-    """A worker leaves Ctrl+C to its parent, and does not outlive it."""
+    """Set a worker up. It leaves Ctrl+C to its parent, and does not outlive it."""
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -72,14 +71,14 @@ class LocalWorkers:
                 try:
                     return alone.submit(work_on, job, settings).result()
                 except BrokenProcessPool:
-                    return failure(CRASHED)
+                    return failure(MESSAGES["crashed"])
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
 
 class ClusterWorkers:
-    """Dask runs a lost worker's jobs again on another."""
+    """A Dask cluster, which runs a lost worker's jobs again on another."""
 
     def __init__(self, scheduler: str, shared: list[str]) -> None:
         """`shared` are paths that every worker must see."""
@@ -89,14 +88,12 @@ class ClusterWorkers:
             self._client = Client(scheduler, timeout=CLUSTER_PATIENCE, set_as_default=False)
             self._client.wait_for_workers(1, CLUSTER_PATIENCE)
         except (OSError, ValueError) as error:
-            raise TonguescopeError(f"There is no Dask scheduler with a worker at {scheduler}.") from error
+            raise refusal("no_scheduler", address=scheduler) from error
         self._client.run(cv2.setNumThreads, 1)
         for path in shared:
             if blind := [worker for worker, sees in self._client.run(os.path.exists, path).items() if not sees]:
                 self.close()
-                raise TonguescopeError(
-                    f"The worker at {blind[0]} cannot see {path}. It must be at the same path there."
-                )
+                raise refusal("unshared_path", address=blind[0], path=path)
         self.queue_length = 4 * QUEUED_PER_WORKER * sum(self._client.nthreads().values())
 
     def submit(self, job: Job, settings: Settings) -> Callable[[], Outcome]:
@@ -109,7 +106,7 @@ class ClusterWorkers:
             try:
                 outcome: Outcome = future.result()
             except KilledWorker:
-                return failure(CRASHED)
+                return failure(MESSAGES["crashed"])
             return outcome
 
         return wait
