@@ -12,8 +12,11 @@ from pathlib import Path
 import jsonschema_rs
 import numpy as np
 import pytest
+from browsers import CHROMIUM
 from fastapi.testclient import TestClient
 from PIL import Image
+from playwright.sync_api import sync_playwright
+from servers import running
 from shots import encoded
 
 import tonguescope
@@ -168,6 +171,23 @@ def test_a_generated_client_type_checks(client, photo, schema, tmp_path):
     (tmp_path / "client.ts").write_text(CLIENT.replace("ANSWER", answer), encoding="utf-8")
     subprocess.run([generate, "api.json", "-o", "api.ts"], cwd=tmp_path, check=True)
     subprocess.run([compile_, "--strict", "--noEmit", "--lib", "es5", "client.ts"], cwd=tmp_path, check=True)
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+def test_the_docs_page_reads_a_photo_and_asks_no_other_host(photo, tmp_path):
+    (tmp_path / "photo.png").write_bytes(photo[1])
+    asked = []
+    with running(tmp_path) as (_, url), sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"]).new_page()
+        page.set_default_timeout(120_000)
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(f"{url}docs")
+        page.click("[data-path='/v1/analyze']")
+        page.set_input_files("input[type=file]", tmp_path / "photo.png")
+        with page.expect_response("**/v1/analyze?*") as answer:
+            page.click("button.execute")
+        assert answer.value.json()["quality"]["ok"]
+    assert [address for address in asked if not address.startswith(url)] == []
 
 
 def test_a_busy_port_is_named():

@@ -73,7 +73,8 @@ class ReportOptions(PictureOptions):
 
 def parse(name: str, part: UploadFile | str | None, parser: Callable[[bytes], Parsed]) -> Parsed | None:
     """Read a JSON part, sent as a file or as text. An error names the part."""
-    if part is None:
+    # A web form sends a field that was left blank as empty text, or as a file with no name.
+    if not part or (not isinstance(part, str) and not part.filename and not part.size):
         return None
     content = part.encode() if isinstance(part, str) else part.file.read(LARGEST_DOCUMENT + 1)
     try:
@@ -92,6 +93,15 @@ def outline_of(content: bytes) -> Polygon:
         raise FormatError(NOT_AN_OUTLINE, "invalid_input") from error
 
 
+# These are the last base of each form below, which puts the photo first in the schema.
+class OnePhoto(BaseModel):
+    photo: Photo = Field(description="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.")
+
+
+class SeveralFrames(BaseModel):
+    photo: list[Photo] = Field(description="One part for each frame, or one short video.")
+
+
 class DeviceParts(BaseModel):
     profile: Json = Field(None, description="A device profile from `calibrate`, in place of the server's.")
 
@@ -100,8 +110,8 @@ class DeviceParts(BaseModel):
         return analyzer.with_profile(profile) if profile else analyzer
 
 
-class CheckParts(DeviceParts):
-    photo: Photo = Field(description="JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP.")
+class CheckParts(DeviceParts, OnePhoto):
+    pass
 
 
 class BaselineParts(DeviceParts):
@@ -111,15 +121,15 @@ class BaselineParts(DeviceParts):
         return {"baseline": parse("baseline", self.baseline, Analysis.from_json)}
 
 
-class AnalysisParts(CheckParts, BaselineParts):
+class AnalysisParts(BaselineParts, OnePhoto):
     outline: Json = Field(None, description="Your own outline of the tongue: `[[x, y], ...]`.")
 
     def keywords(self) -> dict[str, Any]:
         return super().keywords() | {"outline": parse("outline", self.outline, outline_of)}
 
 
-class FramesParts(BaselineParts):
-    photo: list[Photo] = Field(description="One part for each frame, or one short video.")
+class FramesParts(BaselineParts, SeveralFrames):
+    pass
 
 
 class StrictRoute(APIRoute):
