@@ -45,6 +45,7 @@ LINES = {
     "coat=thick color=white greasy=moderate thick_coating@root:0.13": "苔白，根部厚腻",
     "coat=thick color=yellow thick_coating@center:0.2 yellow_coating@center:0.3": "苔中部黄厚",
     "coat=thick color=yellow thick_coating@center:0.6 yellow_coating@root:0.2": "苔厚，根部黄",
+    "coat=thick color=yellow greasy=severe thick_coating@root:0.2 yellow_coating@center:0.03": "苔黄，根部厚腻",
     "coat=thin color=yellow yellow_coating@center:0.7": "苔薄黄",
     "coat=thin color=yellow yellow_coating@center:0.1 yellow_coating@root:0.1": "苔薄黄",
     "coat=thin color=white peeling=mild peeled@tip:0.05": "苔薄白，有剥落",
@@ -97,7 +98,7 @@ ENGLISH_LINES = {
     "body=red tip=present coat=thick color=yellow greasy=severe": (
         "Red tongue, reddest at the tip, thick yellow greasy coating"
     ),
-    "coat=thin color=yellow greasy=moderate yellow_coating@root:0.2": "Thin coating, yellow greasy at the root",
+    "coat=thin color=yellow greasy=moderate yellow_coating@root:0.2": "Thin coating, yellow and greasy at the root",
     "body=light_red/pale petechiae=present/none coat=none": (
         "Light red or palish tongue, possibly petechiae, scant coating"
     ),
@@ -122,6 +123,7 @@ READINGS = {
     "body=pale coat=thick color=white greasy=moderate": "deficiency cold_damp",
     "body=light_red coat=thick color=white greasy=moderate": "dampness",
     "body=pale shape=swollen moisture=watery color=yellow greasy=moderate": "damp_heat qi_deficiency",
+    "body=pale color=yellow": "heat deficiency",
     "color=gray_black": "extreme_cold_or_heat",
     "color=gray_black moisture=dry": "heat fluid_damage",
     "color=gray_black moisture=watery": "cold_damp",

@@ -56,6 +56,7 @@ def test_the_fields_own_words_convert_rightly():
     simplified = "舌苔 苔干 苔白而干 干扰 面色 镜面舌 里热 表证 症状 证候 淡暗 湿热 脏 肝郁 头发 发热 项目 “甲” 文件夹"
     taiwan = "舌苔 苔乾 苔白而乾 干擾 面色 鏡面舌 裡熱 表證 症狀 證候 淡暗 濕熱 臟 肝鬱 頭髮 發熱 項目 「甲」 資料夾"
     assert Text("", simplified)["zh-TW"] == taiwan
+    assert Text("", "容易刮去，几天后，为相机制作，最多只能")["zh-TW"] == "容易刮去，幾天後，為相機製作，最多只能"
     assert Text("", simplified)["zh-HK"] == taiwan.replace("裡", "裏")
 
 
@@ -86,7 +87,7 @@ def texts_in_the_source():
 def test_every_text_converts_without_a_known_slip():
     texts = list(texts_in_the_source())
     assert len(texts) > 300
-    slips = "[幹麵錶溼薹颱鬚闆穀韆癥]|(?<!頭)髮|[这为们发后]"
+    slips = "[幹麵錶溼薹颱颳隻鬚闆穀韆癥]|(?<!頭)髮|[这为们发后]"
     converted = (text[language] for text in texts for language in ("zh-TW", "zh-HK"))
     assert [text for text in converted if re.search(slips, text)] == []
 

@@ -22,6 +22,7 @@ PARAMETERS = {
     "lang": "语言。",
     "photos": "JPEG、PNG、HEIC、WebP、AVIF、TIFF 或 BMP 照片。",
     "as_json": "每张照片输出一行 JSON。",
+    "together": "这些照片或视频拍的是同一个舌头，合并为一个结果。",
     "whole_face": "同时要求拍到整张脸，睁眼，不笑。",
     "underside": "照片为舌下（试验功能）。",
     "profile": "由 `calibrate` 制作的设备色彩配置。",

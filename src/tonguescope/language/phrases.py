@@ -48,7 +48,7 @@ PHRASES = {
     "plain_photo": Text("As photographed", "原图"),
     "marked_photo": Text("With the signs marked", "标注图"),
     "last_visit": Text("Last visit", "上次就诊"),
-    "region_colors": Text("Measured colour", "各部测得的颜色"),
+    "region_colors": Text("Colour", "各部测得的颜色"),
     "withheld": Text("Not read from this photo:", "本照片未予判定："),
     "drawn": Text("This is a drawn phantom, not a photo of a person.", "这是绘制的模型图，不是真人照片。"),
     "saved": Text("Saved in {folder}", "已保存到 {folder}"),

@@ -104,7 +104,7 @@ PATTERNS = {
         Text("too much warmth within", "体内有热"),
         (
             "red",
-            "deep_yellow -pale -watery",
+            "deep_yellow -watery",
             "scorched",
             "black dry",
             "yellow dry|red_tip|red_edges|spots -pale",

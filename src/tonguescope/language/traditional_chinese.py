@@ -19,6 +19,14 @@ SHARED_WORDS = {
     "弄髒": "弄髒",
     "麵": "面",
     "錶": "表",
+    "颳": "刮",  # to scrape a coating; OpenCC takes it for wind
+    # OpenCC parts the words wrongly in 几天后, 相机制作, 最多只能 and the like.
+    "天后": "天後",
+    "制作": "製作",
+    "隻能": "只能",
+    "隻有": "只有",
+    "備注": "備註",
+    "遊程": "游程",
     "“": "「",
     "”": "」",
     "‘": "『",

@@ -99,9 +99,9 @@ def textures(seen: Observation) -> list[Text]:
     return found
 
 
-def coating_words(amount: Text | None, color: Text | None, texture: Sequence[Text]) -> Text:
+def coating_words(amount: Text | None, color: Text | None, texture: Sequence[Text], between: Text = SPACE) -> Text:
     """Chinese says 薄白 but 白厚腻, and parts a colour of two characters from what follows: 灰黑而厚."""
-    english = SPACE.join([word for word in (amount, color, *texture) if word]).en
+    english = between.join([word for word in (amount, color, *texture) if word]).en
     is_thin = amount == customary.THICKNESSES["thin"]
     if color and is_thin and (len(color.zh) == 1 or color == customary.FAINT_YELLOW):
         return Text(english, "薄" + SPACE.join([color, *texture]).zh)
@@ -128,7 +128,7 @@ def ample_coating(seen: Observation) -> list[Text]:
     choice = [customary.COLORED.format(color=OR.join(colors))] if len(colors) == 2 else []
     color_place = (seen.place_of("yellow_coating") or seen.place_of("black_coating")) if color else None
     thick_place = seen.place_of("thick_coating") if amount and seen.value("coating_thickness") == "thick" else None
-    place = next((place for place in (color_place, thick_place) if place in customary.COATING_PLACES), None)
+    place = next((place for place in (thick_place, color_place) if place in customary.COATING_PLACES), None)
     if not place:
         words = coating_words(amount, color, texture)
         if choice and not amount:
@@ -136,11 +136,12 @@ def ample_coating(seen: Observation) -> list[Text]:
         return [customary.COATING.format(words=words), *choice] if words.en else []
     is_thick_there, is_colored_there = thick_place == place, color_place == place
     overall = coating_words(None if is_thick_there else amount, None if is_colored_there else color, ())
-    local = coating_words(amount if is_thick_there else None, color if is_colored_there else None, texture)
-    parts = {"words": local, "place": customary.COATING_PLACES[place]}
+    local = amount if is_thick_there else None, color if is_colored_there else None, texture
+    where = customary.COATING_PLACES[place]
     if not overall.en:
-        return [customary.LOCAL_COATING.format(**parts), *choice]
-    return [customary.COATING.format(words=overall), customary.LOCALLY.format(**parts), *choice]
+        return [customary.LOCAL_COATING.format(words=coating_words(*local), place=where), *choice]
+    locally = customary.LOCALLY.format(words=coating_words(*local, between=AND), place=where)
+    return [customary.COATING.format(words=overall), locally, *choice]
 
 
 def coating_clauses(seen: Observation) -> list[Text]:

@@ -62,7 +62,7 @@ def font() -> ImageFont.FreeTypeFont:
 def legend_texts() -> list[str]:
     """Whatever a legend may say, in every language. Findings are included, as new marks take their names."""
     phrases = [PHRASES[key] for key in ("region", "outline", "no_tongue", "for", "against")]
-    names = [term.name for term in (*MARKS.values(), *FINDINGS.values())]
+    names = [kind.name for kind in MARKS.values()] + [sign.name for sign in FINDINGS.values()]
     values = [text for sign in FINDINGS.values() for text in sign.values.values()]
     return [text[language] for text in (*phrases, *names, *values) for language in LANGUAGE_NAMES]
 
