@@ -57,6 +57,7 @@ def test_the_fields_own_words_convert_rightly():
     taiwan = "舌苔 苔乾 苔白而乾 干擾 面色 鏡面舌 裡熱 表證 症狀 證候 淡暗 濕熱 臟 肝鬱 頭髮 發熱 項目 「甲」 資料夾"
     assert Text("", simplified)["zh-TW"] == taiwan
     assert Text("", "容易刮去，几天后，为相机制作，最多只能")["zh-TW"] == "容易刮去，幾天後，為相機製作，最多只能"
+    assert Text("", "列出并打印这一列")["zh-TW"] == "列出並列印這一欄"
     assert Text("", simplified)["zh-HK"] == taiwan.replace("裡", "裏")
 
 
