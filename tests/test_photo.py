@@ -1,6 +1,7 @@
 import io
 import struct
 import sys
+import threading
 import zlib
 from datetime import datetime
 
@@ -12,7 +13,8 @@ from shots import SRGB_TO_ADOBE, as_p3, color_gap, encoded, heic, overlap, p3_pr
 
 import tonguescope
 from tonguescope import PhotoError
-from tonguescope.imaging import read_photo
+from tonguescope.imaging import memory, read_photo, reading
+from tonguescope.imaging.backdrop import without_backdrop
 from tonguescope.imaging.color_spaces import to_linear
 from tonguescope.imaging.geometry import shift
 
@@ -193,3 +195,125 @@ def test_a_photo_says_when_it_was_taken_and_not_when_it_was_edited(kind, written
     exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: written}
     corner, tags = pixels[:64, :64].copy(), exif.tobytes()
     assert read_photo(heic(corner, exif=tags) if kind == "HEIC" else encoded(corner, kind, exif=tags)).taken == taken
+
+
+def test_a_photo_names_its_camera_once(pixels):
+    for make, model, name in [("Canon", "Canon EOS R6\0", "Canon EOS R6"), ("Apple ", "iPhone 15", "Apple iPhone 15")]:
+        exif = Image.Exif()
+        exif.update({ExifTags.Base.Make: make, ExifTags.Base.Model: model})
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.BodySerialNumber: "0421"}
+        photo = read_photo(encoded(pixels[:16, :16], "JPEG", exif=exif))
+        assert (photo.camera, photo.camera_serial) == (name, "0421")
+    assert read_photo(encoded(pixels[:16, :16], "JPEG")).camera == ""
+
+
+JPEG_KINDS = [{}, {"progressive": True}, {"optimize": True, "subsampling": 0}, {"restart_marker_rows": 1}]
+
+
+@pytest.mark.parametrize("options", JPEG_KINDS)
+@pytest.mark.parametrize("share", [0.4, 0.55])
+def test_a_jpeg_cut_short_and_closed_again_is_refused(share, options, pixels):
+    data = encoded(pixels, "JPEG", quality=90, **options)
+    with pytest.raises(PhotoError, match="incomplete"):
+        read_photo(data[: int(share * len(data))] + b"\xff\xd9")
+
+
+@pytest.mark.parametrize("options", JPEG_KINDS)
+def test_a_jpeg_that_lacks_only_its_last_bytes_is_read(options, pixels):
+    data = encoded(pixels, "JPEG", quality=90, **options)
+    for lost in (1, 2, 3, 9, 20):
+        assert difference(seen(data[:-lost]), seen(data)) < 0.1
+
+
+def test_a_jpeg_that_truly_ends_in_grey_is_read_whatever_follows_it(pixels):
+    padded = cv2.copyMakeBorder(pixels, 0, 100, 0, 0, cv2.BORDER_CONSTANT, value=(128, 128, 128))
+    assert difference(seen(encoded(padded, "JPEG", quality=95) + b"a motion photo's video"), padded) < 2
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {ExifTags.Base.DNGVersion: b"\1\4\0\0"},
+        {ExifTags.Base.NewSubfileType: 1, ExifTags.Base.SubIFDs: 8},  # as in a NEF or an ARW
+    ],
+)
+def test_a_raw_files_preview_is_not_taken_for_the_photo(tags, pixels):
+    with pytest.raises(PhotoError, match="raw file"):
+        read_photo(encoded(pixels, "TIFF", tiffinfo=tags))
+
+
+@pytest.mark.parametrize("start", [b"FUJIFILMCCD-RAW 0201", b"II*\0\x10\0\0\0CR\2\0", b"\0\0\0\x18ftypcrx \0\0\0\1"])
+def test_other_raw_files_are_named(start):
+    with pytest.raises(PhotoError, match="raw file") as refusal:
+        read_photo(start + bytes(100))
+    assert "RAW" in refusal.value.text["zh"]
+
+
+@pytest.mark.parametrize(("code", "gamma"), [(8, 1), (4, 2.2), (5, 2.8)])
+@pytest.mark.parametrize("carrier", ["avif", "cICP", "gAMA"])
+def test_the_transfer_curve_is_honoured(carrier, code, gamma, pixels):
+    part = pixels[250:378, 200:328]
+    stored = (255 * to_linear(part) ** (1 / gamma)).round().astype(np.uint8)
+    if carrier == "avif":
+        data = encoded(stored, "AVIF", quality=100, subsampling="4:4:4", speed=10)
+        start = data.index(b"colrnclx") + 10
+        data = data[:start] + struct.pack(">H", code) + data[start + 2 :]
+    else:
+        content = bytes([1, code, 0, 1]) if carrier == "cICP" else struct.pack(">I", round(100_000 / gamma))
+        data = encoded(stored)[:33] + png_chunk(carrier.encode(), content) + encoded(stored)[33:]
+    assert difference(seen(data), part) < 1.5
+
+
+def test_a_tiny_webp_of_a_vast_picture_is_refused_before_it_is_decoded():
+    data = bytearray(encoded(np.zeros((8, 8, 3), np.uint8), "WEBP", lossless=True))
+    data[21:25] = struct.pack("<I", 12_999 | 12_999 << 14)
+    with pytest.raises(PhotoError, match="not enough memory") as refusal:
+        read_photo(data)
+    assert refusal.value.code == "photo_too_large"
+
+
+def test_decoding_waits_while_other_threads_hold_the_memory(pixels):
+    reader = threading.Thread(target=read_photo, args=[encoded(pixels[:64, :64])])
+    with memory.reserved(memory.MOST_BYTES):
+        reader.start()
+        reader.join(0.3)
+        assert reader.is_alive()
+    reader.join(10)
+    assert not reader.is_alive()
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_vast_photo_is_kept_smaller_with_its_own_coordinates(kind, pixels, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_KEPT_PIXELS", pixels[..., 0].size // 2)
+    photo = read_photo(encoded(pixels, kind))
+    assert photo.size == pixels.shape[1::-1]
+    assert photo.decoding.pixels.size == pixels.size // 4
+    assert difference(photo.pixels(), pixels) < 2.5
+
+
+def test_a_large_photo_of_a_whole_face_is_decoded_once(pixels, monkeypatch):
+    scene = np.full((4000, 3000, 3), 90, np.uint8)
+    scene[2000 : 2000 + pixels.shape[0], 1200 : 1200 + pixels.shape[1]] = pixels
+    decode, decodings = reading.decode_jpeg, []
+    monkeypatch.setattr(reading, "decode_jpeg", lambda *given: decodings.append(decode(*given)) or decodings[-1])
+    photo = read_photo(encoded(scene, "JPEG", quality=95), in_full=True)
+    assert difference(photo.view(shift(-1200, -2000), pixels.shape[1::-1]), pixels) < 2
+    assert decodings == [1]
+
+
+@pytest.mark.parametrize("color", [(255, 255, 255), (0, 0, 0), (30, 30, 34)])
+@pytest.mark.parametrize("margins", [(300, 400, 0, 0), (0, 0, 151, 77), (203, 500, 41, 41)])
+def test_a_screenshots_bars_and_captions_are_set_aside(margins, color, pixels):
+    shot = cv2.copyMakeBorder(pixels, *margins, cv2.BORDER_CONSTANT, value=color)
+    top, _, left, _ = margins
+    if top:
+        cv2.putText(shot, "9:41  Photos", (20, 60), cv2.FONT_HERSHEY_SIMPLEX, 1, (120, 120, 120), 2)
+    photo = without_backdrop(read_photo(shot))
+    assert photo.size == shot.shape[1::-1]
+    assert photo.whole.tolist() == [[left, top], [left + pixels.shape[1], top + pixels.shape[0]]]
+    assert photo.pixels().sum() == pixels.sum()
+
+
+def test_an_ordinary_photo_has_no_backdrop(pixels):
+    photo = read_photo(pixels)
+    assert without_backdrop(photo) is photo

@@ -31,6 +31,12 @@ def resizing(x: float, y: float) -> Affine:
     return np.asarray(shift(-0.5, -0.5) @ scale(x, y) @ shift(0.5, 0.5))
 
 
+def square_matrix(centre: Points, span: float, lean: float, side: int) -> Affine:
+    """The map from a square `span` across, leaning clockwise by `lean` radians, to an upright picture."""
+    middle = (side - 1) / 2
+    return np.asarray(shift(middle, middle) @ scale(side / span, side / span) @ turn(-lean) @ shift(*-centre))
+
+
 def zoom_of(matrix: Affine) -> float:
     return math.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
 
@@ -47,6 +53,13 @@ def corners_of(box: Sequence[float]) -> Points:
     """Of a box given as left, top, right, bottom."""
     left, top, right, bottom = box
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+
+
+def covering(points: Points, size: Size, margin: float) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of the pixels around some points, within a picture and never empty."""
+    left, top = (points.min(0) - margin).clip(0, np.subtract(size, 1)).astype(int).tolist()
+    right, bottom = (points.max(0) + margin).clip((left + 1, top + 1), size).astype(int).tolist()
+    return left, top, right, bottom
 
 
 def ellipse(x: float, y: float, half_width: float, half_height: float, count: int) -> Points:
@@ -93,6 +106,17 @@ def fill(outline: Points, size: Size) -> Mask:
     mask = np.zeros(size[::-1], np.uint8)
     cv2.fillPoly(mask, [np.round(outline * 2**SUBPIXEL_BITS).astype(np.int32)], 1, shift=SUBPIXEL_BITS)
     return mask.view(bool)
+
+
+def crosses_itself(polygon: Points) -> bool:
+    """Whether two of its sides cross. Sides that only touch do not."""
+    starts = polygon.astype(float) @ (1, 1j)
+    ends = np.roll(starts, -1)
+    # Which way each side turns toward the start, and toward the end, of every other.
+    headings = (ends - starts).conj()[:, None]
+    to_start, to_end = (((points - starts[:, None]) * headings).imag for points in (starts, ends))
+    straddles = to_start * to_end < -1e-6
+    return bool((straddles & straddles.T).any())
 
 
 def resample(outline: Points, count: int) -> Points:
