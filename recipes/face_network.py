@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recipes.data import Example
-from recipes.face_mesh import EYE_CORNERS, OUTER_LIPS, OVAL, eye_openness, lip_shape
 from recipes.subjects import Subject, blend_tongue, face_subject, pick, tongue_subject
 from tonguescope.errors import TonguescopeError
 from tonguescope.imaging.arrays import Floats
@@ -18,6 +17,7 @@ from tonguescope.learning.augment import log_uniform, other_camera
 from tonguescope.learning.backbone import BACKBONE, as_input
 from tonguescope.learning.loop import Batch, Schedule
 from tonguescope.models.layout import FACE_SIZE, FACE_STATES
+from tonguescope.segmentation.face.mesh import eye_openness, lip_shape
 from tonguescope.segmentation.face.sighting import FaceSighting
 from tonguescope.segmentation.face.state import feature_matrices, standardize
 
@@ -94,9 +94,7 @@ class FaceCrops:
         assert points is not None
         if state == "smiling" and rng.random() < 0.15:
             face = blend_tongue(face, pick(self.tongues, rng), rng)
-        sighting = FaceSighting(
-            np.array([points[pair].mean(0) for pair in EYE_CORNERS]), points[OUTER_LIPS].mean(0), points[OVAL]
-        )
+        sighting = FaceSighting(points)
         zoom, middle = np.exp(rng.normal(0, 0.1)), FACE_SIZE / 2
         jitter = (
             shift(*rng.normal(middle, 2.8, 2))

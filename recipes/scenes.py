@@ -1,10 +1,14 @@
 """Training scenes for the frame network, made afresh for every step."""
 
+from dataclasses import replace
+from typing import Any
+
 import cv2
 import numpy as np
 
 from recipes.data import Example
-from recipes.face_mesh import mouth_gape
+from recipes.lighting import shade
+from recipes.poses import is_badly_shown
 from recipes.subjects import (
     Subject,
     bend,
@@ -13,11 +17,13 @@ from recipes.subjects import (
     from_the_side,
     misplace,
     pick,
+    point_aside,
     shrink,
     stain,
     tongue_subject,
     withdraw,
 )
+from recipes.undersides import around_mouth, hang_tongue, raise_tongue
 from tonguescope.calibration.reference import CHART_SRGB
 from tonguescope.errors import TonguescopeError
 from tonguescope.imaging.arrays import Affine, Floats, Pixels
@@ -27,14 +33,17 @@ from tonguescope.learning.augment import harsh_print, log_uniform, other_camera,
 from tonguescope.models.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
 from tonguescope.phantom import Phantom
 from tonguescope.phantom.chart import draw_chart
+from tonguescope.segmentation.face.mesh import mouth_gape
 
 STORED_SIDE = 288  # pixels
 PHANTOM_COUNT = 80
+MOUTHS_PER_PHANTOM = 12  # composed, with the tongue raised or hanging
 UNKNOWN = -1.0
 WIDE_OPEN = 0.3
 # Large sets count for less than their size, so that every camera is well learned.
 SET_SIZE_POWER = 0.35
 VARIED_SET, VARIED_WEIGHT = "wild", 1.8  # every photo there has its own camera
+BARE: dict[str, Any] = {"coating": 0, "thick_coating": 0, "yellow_coating": 0, "fissures": (), "peeled": ()}
 FACE_AREAS = ("face", "skin", "eyes", "lips")
 
 
@@ -64,11 +73,12 @@ class Scenes:
         self.faces: list[Subject] = []
         self.mouths: list[Subject] = []
         self.objects: list[Subject] = []
+        self.badly_shown: list[Subject] = []
         for example in examples:
             if example["mask"]:
-                by_set.setdefault(example.source, []).append(
-                    tongue_subject(example.pixels(), example.mask(), STORED_SIDE)
-                )
+                subject = tongue_subject(example.pixels(), example.mask(), STORED_SIDE)
+                subject = replace(subject, not_out=is_badly_shown(example, subject))
+                (self.badly_shown if subject.not_out else by_set.setdefault(example.source, [])).append(subject)
             elif example.source == "faces" and np.isfinite(example.landmarks()).all():
                 face = face_subject(example.pixels(), example.landmarks(), STORED_SIDE)
                 # A wide open mouth is what looks most like a tongue.
@@ -84,24 +94,47 @@ class Scenes:
         weights = np.array([len(subjects) for subjects in self.tongues]) ** SET_SIZE_POWER
         weights *= [*(VARIED_WEIGHT if source == VARIED_SET else 1 for source in by_set), 0.5]
         self.set_shares = weights / weights.sum()
+        rng = np.random.default_rng(0)
+        self.composed = [self.compose_mouth(rng) for _ in range(MOUTHS_PER_PHANTOM * phantoms)]
+        for seed in range(phantoms // 3):
+            veined = replace(Phantom.random(seed), width=170, veins=rng.uniform(0.025, 0.11), **BARE).draw()
+            self.composed.append(Subject(veined.pixels, {"tongue": veined.tongue}, raised=True))
+
+    def plain_tongue(self, rng: np.random.Generator) -> Subject:
+        return pick(self.tongues[rng.choice(len(self.tongues), p=self.set_shares)], rng)
+
+    def compose_mouth(self, rng: np.random.Generator) -> Subject:
+        close = around_mouth(self.plain_tongue(rng))
+        donor = tongue_subject(close.pixels, close.areas["tongue"], STORED_SIDE)
+        composed = (raise_tongue if rng.random() < 0.72 else hang_tongue)(donor, rng)
+        return composed if composed.areas["tongue"].sum() > 100 else donor
 
     def tongue(self, rng: np.random.Generator) -> Subject:
-        subject = pick(self.tongues[rng.choice(len(self.tongues), p=self.set_shares)], rng)
-        if rng.random() < 0.15:
+        kind = rng.random()
+        if kind < 0.2:
+            return pick(self.composed, rng)
+        if kind < 0.26 and self.badly_shown:
+            return pick(self.badly_shown, rng)
+        subject = self.plain_tongue(rng)
+        if rng.random() < 0.12:
             subject = stain(subject, rng)
-        chance = rng.random()
-        if chance < 0.22:
+        edit = rng.random()
+        if edit < 0.22:
             misplaced = misplace(subject, rng)
             return misplaced if misplaced.areas["tongue"].sum() > 100 else subject
         # Mild forms of the same edits, so that their traces are no sign of a fault.
-        if chance < 0.28:
-            return from_the_side(subject, rng.uniform(-0.22, 0.22))
-        if chance < 0.36:
-            return bend(subject, rng.uniform(-0.18, 0.18))
         _, _, width, length = subject.box("tongue")
-        if chance < 0.44 and length > width:
-            return withdraw(subject, length / width * rng.uniform(0.85, 0.97), rng)
-        return subject
+        if edit < 0.27:
+            edited = from_the_side(subject, rng.uniform(-0.2, 0.2))
+        elif edit < 0.31:
+            edited = bend(subject, rng.uniform(-0.18, 0.18))
+        elif edit < 0.35:
+            edited = point_aside(subject, rng.uniform(-0.15, 0.15), rng)
+        elif edit < 0.45 and length > width:
+            edited = withdraw(subject, length / width * rng.uniform(0.82, 0.97), rng)
+        else:
+            return subject
+        return replace(edited, not_out=subject.not_out)
 
     def background(self, size: Size, rng: np.random.Generator) -> Pixels:
         if rng.random() < 0.25:
@@ -121,13 +154,13 @@ class Scenes:
     def subject(self, rng: np.random.Generator) -> tuple[Subject, bool]:
         """Something to show, and whether it is part of a person."""
         kind = rng.random()
-        if kind < 0.46:
-            return self.tongue(rng), True
         if kind < 0.6:
+            return self.tongue(rng), True
+        if kind < 0.71:
             return blend_tongue(pick(self.faces, rng), self.tongue(rng), rng), True
-        if kind < 0.8:
+        if kind < 0.85:
             return pick(self.faces, rng), True
-        return (pick(self.mouths, rng), True) if kind < 0.87 else (pick(self.objects, rng), False)
+        return (pick(self.mouths, rng), True) if kind < 0.9 else (pick(self.objects, rng), False)
 
     def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
         subject, person = self.subject(rng)
@@ -154,7 +187,9 @@ class Scenes:
         if subject.landmarks is not None and zoom * subject.size[0] < 110 and rng.random() < 0.5:
             self.add_beside(scene, pick(self.faces, rng), rng.uniform(35, 90), lean, rng)
         scene.paste(subject, matrix, rng.choice([0, 1.5, 3]))
-        if rng.random() < 0.14:
+        if subject.not_out is False and not subject.raised and scene.areas["tongue"].any() and rng.random() < 0.2:
+            self.add_beside(scene, self.plain_tongue(rng), rng.uniform(45, 95), lean, rng)
+        if rng.random() < 0.12:
             self.add_chart(scene, rng)
         return finish(scene, subject, person, lean, rng)
 
@@ -230,6 +265,9 @@ def finish(scene: Scene, subject: Subject, person: bool, lean: float, rng: np.ra
         pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(1, 2.5))
     elif mishap < 0.36:
         pixels = harsh_print(pixels, rng)
+    elif mishap < 0.48:
+        centre = rng.uniform(0.3, 0.7, 2) * scene.size
+        pixels = shade(pixels, centre, rng.uniform(0, 2 * np.pi), rng.uniform(1, 3.5), log_uniform(rng, 3, 80))
     padding = ((0, FRAME_SIZE - scene.size[1]), (0, FRAME_SIZE - scene.size[0]))
     areas = np.stack(
         [
@@ -241,10 +279,12 @@ def finish(scene: Scene, subject: Subject, person: bool, lean: float, rng: np.ra
     if person and subject.landmarks is None:
         # Close-ups have no landmarks. They show lips and skin somewhere, and seldom eyes.
         areas[[FRAME_AREAS.index(name) for name in FACE_AREAS if name != "eyes"]] = UNKNOWN
+    not_out = UNKNOWN if subject.not_out is None or subject.raised else subject.not_out
     presence = [person if name == "face" else shown[name] for name in FRAME_PRESENCE]
     return {
         "image": np.pad(pixels, (*padding, (0, 0))),
         "areas": areas,
         "presence": np.array(presence, np.float32),
-        "pose": np.array([subject.not_out, -np.sin(lean), np.cos(lean)], np.float32),
+        "pose": np.array([not_out, -np.sin(lean), np.cos(lean)], np.float32),
+        "raised": np.array(subject.raised, np.float32),
     }

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from recipes.face_mesh import MOUTH_CORNERS, UPPER_LIP_EDGE, face_areas
 from tonguescope.imaging.arrays import Mask, Pixels, Points
 from tonguescope.imaging.color_spaces import relight, to_linear
 from tonguescope.imaging.geometry import Size, blur, depth_inside, pixel_grid, ramp, scale, shift, turn, warp
+from tonguescope.segmentation.face.mesh import MOUTH_CORNERS, UPPER_LIP_EDGE, face_areas
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,8 @@ class Subject:
     pixels: Pixels
     areas: dict[str, Mask] = field(default_factory=dict)
     landmarks: Points | None = None
-    not_out: bool = False
+    not_out: bool | None = False  # None where it could be called either
+    raised: bool = False  # the tongue shows its underside
 
     @property
     def size(self) -> Size:
@@ -84,7 +85,7 @@ def blend_tongue(face: Subject, donor: Subject, rng: np.random.Generator) -> Sub
     blended = cv2.blendLinear(warp(pixels, matrix, face.size, cv2.BORDER_REPLICATE), face.pixels, opacity, 1 - opacity)
     areas = {**face.areas, "tongue": tongue, "skin": face.areas["skin"] & (opacity < 0.6)}
     areas["lips"] = (face.areas["lips"] | ((opacity > 0.6) & face.areas["face"])) & ~tongue
-    return Subject(blended, areas, face.landmarks, donor.not_out)
+    return Subject(blended, areas, face.landmarks, donor.not_out, donor.raised)
 
 
 def deform(subject: Subject, x: Points, y: Points) -> Subject:
@@ -108,6 +109,19 @@ def from_the_side(subject: Subject, amount: float) -> Subject:
     y, x = pixel_grid(subject.pixels.shape)
     across, down = x - left - width / 2, y - top - length / 2
     return deform(subject, x + 0.3 * abs(amount) * across - amount * down, y + 0.35 * abs(amount) * down)
+
+
+def point_aside(subject: Subject, angle: float, rng: np.random.Generator) -> Subject:
+    """Swung about its root by `angle` radians, over a mouth that stays as it was."""
+    left, top, width, _ = subject.box("tongue")
+    mouth = withdraw(subject, 0.3, rng)
+    pivot = left + width / 2, top + 0.2 * width
+    narrowing = scale(1 - 0.3 * min(abs(angle), 1), 1)
+    matrix = shift(*pivot) @ turn(angle) @ narrowing @ shift(-pivot[0], -pivot[1])
+    opacity = warp(blur(subject.areas["tongue"], 0.8), matrix, subject.size)
+    opacity *= ramp(pixel_grid(subject.pixels.shape)[0], top, top + 0.08 * width).astype(np.float32)
+    pixels = cv2.blendLinear(warp(subject.pixels, matrix, subject.size), mouth.pixels, opacity, 1 - opacity)
+    return Subject(pixels, {"tongue": (opacity > 0.5) | mouth.areas["tongue"]})
 
 
 def stain(subject: Subject, rng: np.random.Generator) -> Subject:
@@ -162,14 +176,17 @@ def curl(subject: Subject, rng: np.random.Generator) -> Subject:
 
 
 def misplace(subject: Subject, rng: np.random.Generator) -> Subject:
-    """The same tongue barely out, seen from the side, bent aside or curled up."""
+    """The same tongue half out, seen from the side, pointing aside, bent or curled up."""
     fault = rng.random()
-    if fault < 0.42:
-        subject = withdraw(subject, rng.uniform(0.2, 0.5), rng)
-    elif fault < 0.55:
-        subject = from_the_side(subject, rng.choice([-1, 1]) * rng.uniform(0.7, 1.3))
-    elif fault < 0.77:
-        subject = bend(subject, rng.choice([-1, 1]) * rng.uniform(0.45, 0.9))
+    side = rng.choice([-1, 1])
+    if fault < 0.36:
+        subject = withdraw(subject, 0.62 - 0.42 * rng.random() ** 1.6, rng)
+    elif fault < 0.54:
+        subject = from_the_side(subject, side * rng.uniform(0.5, 1.3))
+    elif fault < 0.72:
+        subject = point_aside(subject, side * rng.uniform(0.6, 1.5), rng)
+    elif fault < 0.88:
+        subject = bend(subject, side * rng.uniform(0.45, 0.9))
     else:
         subject = curl(subject, rng)
     return replace(subject, not_out=True)

@@ -13,7 +13,7 @@ from recipes.cameras import REPORTED_CAMERAS
 from tonguescope import Analyzer, FormatError, Profile, TonguescopeError
 from tonguescope.calibrate import profile_from_chart, profile_from_photos
 from tonguescope.calibration import correction
-from tonguescope.calibration.reference import CHART_LAB
+from tonguescope.calibration.reference import CHART_LAB, SPYDER_CHECKR
 from tonguescope.imaging.color_spaces import delta_e, lab_to_linear, lab_to_srgb, linear_to_lab, relight
 from tonguescope.phantom import Phantom
 from tonguescope.phantom.chart import draw_chart
@@ -54,17 +54,51 @@ def test_a_chart_at_any_angle_cures_a_strong_cast(seed, pixels, result):
 
 def test_the_same_cast_with_no_chart_withholds_only_colours(pixels, result):
     found = tonguescope.analyze(relight(pixels, TUNGSTEN))
-    assert set(result.findings) - set(found.findings) == {"body_color", "coating_color"}
+    assert set(result.findings) - set(found.findings) == {"body_color", "coating_color", "red_tip"}
 
 
-def test_a_chart_half_in_shadow_is_not_applied(pixels):
+def beside(pixels, chart):
     photo = cv2.copyMakeBorder(pixels, 0, 0, 0, 360, cv2.BORDER_REPLICATE)
+    photo[200 : 200 + chart.shape[0], -330 : chart.shape[1] - 330] = chart
+    return photo
+
+
+def test_a_chart_half_in_shadow_is_not_applied_and_cures_no_cast(pixels):
     chart = draw_chart(lab_to_srgb(CHART_LAB))
     chart[:, 152:] = relight(chart[:, 152:], 0.35)
-    photo[200 : 200 + chart.shape[0], -330 : chart.shape[1] - 330] = chart
+    photo = relight(beside(pixels, chart), TUNGSTEN)
+    found = tonguescope.analyze(photo)
+    assert (found.color.method, found.quality.codes) == ("none", ["color_cast"])
+    assert found.color.chart is not None
+    assert tonguescope.check(photo) == found.quality
+
+
+@pytest.mark.parametrize("covered", [[18], [8], [12], [14, 15], [22, 23]])
+def test_a_chart_is_fitted_without_its_covered_patches(covered, pixels, result):
+    colors = lab_to_srgb(CHART_LAB)
+    colors[covered] = (190, 140, 115)
+    found = tonguescope.analyze(relight(beside(pixels, draw_chart(colors)), TUNGSTEN))
+    assert found.color.method == "chart"
+    assert color_gap(found, result) < 2
+
+
+def test_a_spydercheckr_is_known(pixels, result):
+    colors = lab_to_srgb(SPYDER_CHECKR.lab[np.lexsort(SPYDER_CHECKR.cells.T)])
+    # Some of Datacolor's own sRGB values: dark skin, light skin, orange, blue and the second grey.
+    published = [(112, 76, 60), (197, 145, 125), (222, 118, 32), (25, 55, 135), (202, 198, 195)]
+    assert colors[[5, 4, 6, 17, 19]] == pytest.approx(np.array(published), abs=7)
+    photo = relight(beside(pixels, draw_chart(colors)), TUNGSTEN)
+    found = tonguescope.analyze(photo)
+    assert (found.color.method, tonguescope.check(photo).ok) == ("chart", True)
+    assert color_gap(found, result) < 2
+
+
+def test_a_chart_of_another_kind_is_named_and_not_used(pixels):
+    photo = beside(pixels, draw_chart(np.random.default_rng(0).permutation(lab_to_srgb(CHART_LAB))))
     color = tonguescope.analyze(photo).color
-    assert color.method == "none"
-    assert color.chart is not None
+    assert (color.method, color.chart is not None) == ("none", True)
+    with pytest.raises(TonguescopeError, match="not a ColorChecker"):
+        profile_from_chart(photo, "")
 
 
 def test_a_photo_with_no_chart_is_not_searched(pixels, monkeypatch):
@@ -76,14 +110,21 @@ def test_a_photo_with_no_chart_is_not_searched(pixels, monkeypatch):
 
 def test_a_grey_card_removes_the_cast(pixels, result):
     carded = cv2.copyMakeBorder(pixels, 0, 0, 0, 80, cv2.BORDER_CONSTANT, value=(180, 180, 180))
-    found = tonguescope.analyze(relight(carded, (1.25, 0.97, 0.5)), white=(carded.shape[1] - 40, 300))
+    found = tonguescope.analyze(relight(carded, (1.25, 0.97, 0.5)), white=np.array([carded.shape[1] - 40, 300]))
     assert found.color.method == "white"
     assert color_gap(found, result) < 1.5
 
 
 @pytest.mark.parametrize(
     ("card", "point", "reason"),
-    [(255, (10, 10), "overexposed"), (5, (10, 10), "too dark"), (180, (9000, 10), "outside")],
+    [
+        (255, (10, 10), "overexposed"),
+        (5, (10, 10), "too dark"),
+        (180, (9000, 10), "outside"),
+        (180, (280, 360), "not a card"),
+        (180, (30, 400), "not a card"),
+        (180, (1, 2, 3), "one point"),
+    ],
 )
 def test_a_useless_card_is_refused(card, point, reason, pixels):
     photo = pixels.copy()

@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import chain
 
 from benchmarks.accuracy.study import CLINIC_SETS, TONGUE_SETS, Study
+from benchmarks.figures import rate, table
 from recipes.subjects import shrink
-from tonguescope.learning.metrics.figures import rate, table
 
 
 def tally(codes: list[list[str]]) -> str:

@@ -1,22 +1,26 @@
 """Eyes, smile and "no face"; evenness across people; and complexion against a baseline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
 
 from benchmarks.accuracy.study import Study, value_of
+from benchmarks.figures import rate, table
 from recipes.data import Example
-from recipes.face_mesh import eye_openness
-from recipes.subjects import face_subject
+from recipes.selfies import darken_skin, selfie, with_glasses
+from recipes.subjects import blend_tongue, face_subject, tongue_subject
 from tonguescope import Analysis
+from tonguescope.imaging import read_photo
 from tonguescope.imaging.arrays import Pixels
 from tonguescope.imaging.color_spaces import lab_to_srgb, to_lab
 from tonguescope.imaging.geometry import blur
-from tonguescope.learning.metrics.figures import rate, table
+from tonguescope.segmentation.face.mesh import eye_openness
 
 CLEARLY_OPEN = 0.2  # the gap between the lids over the eye's width
 GRAY_BELOW = 8  # levels between the channels, in a black-and-white photo
+SELFIES = 40  # of each tone
+TONES = {"as photographed": 0, "1 stop darker": 1, "2 stops darker": 2, "3 stops darker": 3}
 SKIN_SHIFTS = {"yellow": (0, -1, 7), "red": (-1, 7, 0), "white": (6, -4, -3)}  # L*, a*, b*
 
 
@@ -81,7 +85,7 @@ def evenness(study: Study) -> str:
 
     measures: dict[str, Callable[[Example, Analysis], bool]] = {
         "refused": refused,
-        "complexion not normal": lambda _, result: value_of(result, "complexion") not in ("normal", "withheld"),
+        "no lip colour given": lambda _, result: value_of(result, "lip_color") == "withheld",
         "lips not light red": lambda _, result: value_of(result, "lip_color") not in ("light_red", "withheld"),
         "dull": lambda _, result: value_of(result, "face_gloss") == "dull",
     }
@@ -117,6 +121,37 @@ def complexions(study: Study) -> str:
         ),
     ]
     return table(("`london`, no chart", "baseline: the same photo", "baseline: the person's other photo"), rows)
+
+
+def selfies_of(study: Study, stops: float, count: int) -> Iterator[tuple[Pixels, bool]]:
+    """Selfies with glasses and open eyes, and whether each has its tongue out, as every other one does."""
+    people = [e for e in study.examples("faces") if e["source"] in ("london", "helen")]
+    people = [e for e in people if np.isfinite(e.landmarks()).all() and openness(e) > CLEARLY_OPEN]
+    rooms, donors = study.examples("nonface"), study.tongues("closeup")
+    for number, example in enumerate(people[:: max(1, len(people) // count)][:count]):
+        rng, donor = np.random.default_rng(example.row), donors[number % len(donors)]
+        face = darken_skin(face_subject(example.pixels(), example.landmarks(), 400), stops)
+        if number % 2:
+            face = blend_tongue(face, tongue_subject(donor.pixels(), donor.mask(), 200), rng)
+        yield selfie(with_glasses(face, rng), rooms[number % len(rooms)].pixels(), rng), bool(number % 2)
+
+
+def selfies(study: Study) -> str:
+    rows = []
+    for label, stops in TONES.items():
+        found = [
+            (*study.analyzer.check_with_scene(read_photo(pixels), whole_face=True), is_out)
+            for pixels, is_out in selfies_of(study, stops, SELFIES)
+        ]
+        rows.append(
+            (
+                label,
+                rate("no_face" not in quality.codes for quality, _, _ in found),
+                rate((scene.tongue is not None) == is_out for _, scene, is_out in found),
+                rate("eyes_closed" in quality.codes for quality, _, _ in found),
+            )
+        )
+    return table(("skin", "a face is found", "tongue or no tongue is right", "open eyes called closed"), rows)
 
 
 def faces(study: Study) -> str:

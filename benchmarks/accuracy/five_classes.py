@@ -8,9 +8,9 @@ from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from benchmarks.accuracy.faces import CLEARLY_OPEN, openness
 from benchmarks.accuracy.study import CLINIC_SETS, Study
+from benchmarks.figures import rate, table
 from recipes.subjects import blend_tongue, face_subject, tongue_subject
 from tonguescope.imaging.arrays import Floats, Pixels
-from tonguescope.learning.metrics.figures import rate, table
 from tonguescope.render.plots import draw_confusion, panels, save
 
 CLASSES = ("fine", "tongue not out", "eyes closed", "both", "no face")

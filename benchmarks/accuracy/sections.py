@@ -11,6 +11,8 @@ from benchmarks.accuracy import (
     outlines,
     panel,
     phantoms,
+    refusals,
+    retakes,
     signs,
     stability,
 )
@@ -24,12 +26,16 @@ SECTIONS = {
     "black-coating": (panel.black_coating, ()),
     "grades": (grades.grades, ("tonguexpert",)),
     "checks": (checks.checks, ()),
+    "refusals": (refusals.refusals, ()),
+    "harmless-forms": (refusals.harmless_forms, ()),
+    "retakes": (retakes.retakes, ()),
     "signs": (signs.signs, ("tonguexpert",)),
     "distribution": (signs.distribution, ()),
     "stability": (stability.stability, ("tonguexpert",)),
     "phantoms": (phantoms.phantoms, ()),
     "colors": (colors.colors, ("tonguexpert",)),
     "faces": (faces.faces, ("faces",)),
+    "selfies": (faces.selfies, ("faces", "nonface", "closeup")),
     "five-classes": (five_classes.five_classes, ("faces", "tonguexpert")),
 }
 

@@ -7,20 +7,20 @@ from dataclasses import replace
 from typing import Unpack
 
 from tonguescope._version import __version__
-from tonguescope.calibration.correction import CHART_IN_VIEW, Correction, choose_correction, from_profile
+from tonguescope.calibration.correction import choose_correction, from_profile
 from tonguescope.calibration.profile import Profile
 from tonguescope.frames import FrameOptions, Frames, analyze_burst
 from tonguescope.imaging import Photo, PhotoSource, read_photo
 from tonguescope.imaging.arrays import Floats
-from tonguescope.models.scene import Scene, locate, with_outline
+from tonguescope.imaging.backdrop import without_backdrop
+from tonguescope.models.scene import Scene
 from tonguescope.models.sessions import Networks
 from tonguescope.quality import judge
-from tonguescope.result import Analysis, Color, Point, Polygon, Quality
+from tonguescope.result import Analysis, Point, Polygon, Quality
 from tonguescope.segmentation.face.regions import outline_face, view_face
-from tonguescope.segmentation.face.state import see_face
+from tonguescope.segmentation.subject import find_subject
 from tonguescope.segmentation.tongue.surface import map_surface, outline_tongue
 from tonguescope.segmentation.tongue.view import view_tongue
-from tonguescope.segmentation.underside import locate_underside
 from tonguescope.signs import signs_of
 from tonguescope.signs.amending import with_findings, with_marks
 from tonguescope.signs.exam import FaceExam, TongueExam
@@ -68,20 +68,18 @@ class Analyzer:
         other.profile = profile
         return other
 
-    def check(self, source: PhotoSource | Photo, *, whole_face: bool = False) -> Quality:
+    def check(self, source: PhotoSource | Photo, *, whole_face: bool = False, underside: bool = False) -> Quality:
         """Whether a photo is usable, and why not."""
-        photo = read_photo(source)
-        return self.check_with_scene(photo, whole_face)[0]
+        return self.check_with_scene(read_photo(source, in_full=whole_face), whole_face, underside)[0]
 
-    def check_with_scene(self, photo: Photo, whole_face: bool) -> tuple[Quality, Scene]:
+    def check_with_scene(self, given: Photo, whole_face: bool, underside: bool = False) -> tuple[Quality, Scene]:
         """Check a photo, and also give what the frame network saw in it."""
-        scene = locate(self.networks, photo)
-        face = see_face(self.networks, photo, scene) if whole_face or not scene.tongue else None
-        # Reading a chart is too slow for live video, so one in view is trusted to cure a cast.
-        correction = (
-            Correction(Color("chart")) if scene.presence["chart"] > CHART_IN_VIEW else from_profile(self.profile)
-        )
-        return judge(photo, scene, face, correction, whole_face), scene
+        photo = without_backdrop(given)
+        scene, face = find_subject(self.networks, photo, with_face=whole_face, underside=underside)
+        quality = judge(photo, scene, face, from_profile(self.profile), whole_face, underside)
+        if "color_cast" in quality.codes:  # reading a chart is slow, and can change nothing else
+            quality = judge(photo, scene, face, choose_correction(given, scene, self.profile), whole_face, underside)
+        return quality, scene
 
     def analyze(
         self,
@@ -108,13 +106,11 @@ class Analyzer:
         heat_maps: add a map of what drove each learned grade.
         """
         baseline = baseline if baseline is None or isinstance(baseline, Analysis) else Analysis.load(baseline)
-        photo = read_photo(source)
-        scene = locate_underside(self.networks, photo) if underside else locate(self.networks, photo)
-        if outline is not None:
-            scene = with_outline(scene, outline, photo.size)
-        face = see_face(self.networks, photo, scene)
-        correction = choose_correction(photo, scene, self.profile, white, gray_world)
-        quality = judge(photo, scene, face, correction, whole_face)
+        given = read_photo(source, in_full=whole_face)
+        photo = without_backdrop(given)
+        scene, face = find_subject(self.networks, photo, with_face=True, underside=underside, outline=outline)
+        correction = choose_correction(given, scene, self.profile, white, gray_world)
+        quality = judge(photo, scene, face, correction, whole_face, underside)
         result = Analysis(photo.size, quality, correction.color, None, None, {}, (), {}, {}, self.versions)
 
         if face:
@@ -140,8 +136,8 @@ class Analyzer:
 
     def embed(self, source: PhotoSource | Photo) -> Floats | None:
         """What the crop network sees in the tongue, as 192 numbers. None if there is no tongue."""
-        photo = read_photo(source)
-        scene = locate(self.networks, photo)
+        photo = without_backdrop(read_photo(source))
+        scene, _ = find_subject(self.networks, photo, with_face=False)
         correction = choose_correction(photo, scene, self.profile)
         return view_tongue(self.networks, photo, scene.tongue, correction.apply).embedding if scene.tongue else None
 

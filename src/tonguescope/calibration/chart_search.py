@@ -9,12 +9,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tonguescope.calibration.reference import CELLS, CHART_COLUMNS, CHART_ROWS, CHART_SRGB
+from tonguescope.calibration.reference import CELLS, CHART_COLUMNS, CHART_KINDS, CHART_ROWS, ChartKind
 from tonguescope.imaging.arrays import Floats, Pixels, Points
+from tonguescope.imaging.color_spaces import lab_to_srgb
+from tonguescope.imaging.geometry import corners_of
 
 BORDER = np.array([(0, 0), (CHART_COLUMNS, 0), (CHART_COLUMNS, CHART_ROWS), (0, CHART_ROWS)]) - 0.5
 FEWEST_SQUARES = 9
-LEAST_LIKENESS = 0.75  # correlation with the chart's colours
+LEAST_LIKENESS = 0.7  # correlation with the chart's colours
+# A grid with this many squares, whose hues vary by this many sRGB levels, is some chart; tiles and keys are not.
+FEWEST_UNKNOWN_SQUARES, LEAST_VARIETY = 12, 12
 # Slopes of log brightness a pixel that part a patch from its frame; several, as noise and sharpness vary.
 FLATNESS_LEVELS = (0.03, 0.015, 0.06)
 SAMPLE_OFFSETS = np.stack(np.meshgrid(*[np.linspace(-0.2, 0.2, 7)] * 2), -1).reshape(-1, 2)
@@ -25,6 +29,7 @@ class Chart:
     corners: Points
     colors: Floats  # of the 24 patches, in the reference's order
     likeness: float
+    kind: ChartKind | None  # None for a chart whose colours we do not know
 
 
 def project(homography: Floats, points: Points) -> Points:
@@ -35,12 +40,21 @@ def find_chart(pixels: Pixels) -> Chart | None:
     smooth = cv2.GaussianBlur(pixels, (0, 0), 1.2)
     logs = np.log(smooth.astype(np.float32) + np.float32(0.12 * smooth.mean() + 1))
     slope = cv2.magnitude(*(cv2.Sobel(logs, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))).max(2)
+    unknown = None
     for level in FLATNESS_LEVELS:
-        grid = fit_grid(find_squares(slope < level))
-        chart = grid and lay_chart(smooth, *grid)
-        if chart and chart.likeness >= LEAST_LIKENESS:
-            return chart
-    return None
+        if grid := fit_grid(find_squares(slope < level)):
+            chart = lay_chart(smooth, *grid)
+            if chart and chart.likeness >= LEAST_LIKENESS:
+                return chart
+            unknown = unknown or (None if chart is None else unknown_chart(smooth, *grid))
+    return unknown
+
+
+def unknown_chart(pixels: Pixels, homography: Floats, cells: Points) -> Chart | None:
+    colors = sample(pixels, project(homography, cells))
+    if len(cells) < FEWEST_UNKNOWN_SQUARES or (colors - colors.mean(1, keepdims=True)).std(0).max() < LEAST_VARIETY:
+        return None
+    return Chart(project(homography, corners_of([*(cells.min(0) - 0.5), *(cells.max(0) + 0.5)])), colors, 0, None)
 
 
 def find_squares(flat: Floats) -> Floats:
@@ -92,8 +106,7 @@ def grid_steps(offsets: Points, side: float, angle: float) -> list[Points] | Non
 
 
 def lay_chart(pixels: Pixels, homography: Floats, cells: Points) -> Chart | None:
-    """The best of every turn, mirror image and position of the chart on the grid."""
-    reference = pattern_of(CHART_SRGB)
+    """The best of every kind, turn, mirror image and position of the chart on the grid."""
     placements = []
     for axes in (np.eye(2), np.eye(2)[::-1]):
         for signs in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
@@ -104,12 +117,15 @@ def lay_chart(pixels: Pixels, homography: Floats, cells: Points) -> Chart | None
                 for x in range(ends[0, 0], ends[1, 0] + 1)
                 for y in range(ends[0, 1], ends[1, 1] + 1)
             ]
-    likeness = [(pattern_of(sample(pixels, project(placement, CELLS))) * reference).sum() for placement in placements]
-    best = placements[int(np.argmax(likeness))]
-    spots = project(best, CELLS[:, None] + SAMPLE_OFFSETS)
+    seen = np.array([pattern_of(sample(pixels, project(placement, CELLS))).ravel() for placement in placements])
+    known = np.array([pattern_of(lab_to_srgb(kind.lab[np.lexsort(kind.cells.T)])).ravel() for kind in CHART_KINDS])
+    likeness = seen @ known.T
+    place, number = divmod(int(likeness.argmax()), len(CHART_KINDS))
+    best, kind = placements[place], CHART_KINDS[number]
+    spots = project(best, kind.cells[:, None] + SAMPLE_OFFSETS)
     if spots.min() < 0 or (spots.max((0, 1)) > pixels.shape[1::-1]).any():
         return None
-    return Chart(project(best, BORDER), np.median(sample(pixels, spots), 1), float(max(likeness)))
+    return Chart(project(best, BORDER), np.median(sample(pixels, spots), 1), float(likeness.max()), kind)
 
 
 def sample(pixels: Pixels, points: Points) -> Floats:

@@ -1,6 +1,11 @@
-"""The 24-patch colour chart."""
+"""The 24-patch colour charts, and the colours that tongues and skin usually have."""
+
+from dataclasses import dataclass
 
 import numpy as np
+
+from tonguescope.imaging.arrays import Floats, Points
+from tonguescope.imaging.color_spaces import LINEAR_TO_RELATIVE_XYZ, lab_to_linear, linear_to_lab
 
 CHART_ROWS, CHART_COLUMNS = 4, 6
 CELLS = np.array([(column, row) for row in range(CHART_ROWS) for column in range(CHART_COLUMNS)], float)
@@ -25,6 +30,40 @@ CHART_LAB = np.array([
     (66.49, -0.49, 0.07), (50.84, -0.56, -0.09), (35.88, -0.47, -0.40), (20.83, 0.18, -0.33),
 ])
 # fmt: on
+
+# fmt: off
+# Datacolor's published Lab values under D50 for the SpyderCheckr 24, in the order of the ColorChecker's like patches.
+SPYDER_LAB_D50 = np.array([
+    (36.13, 14.15, 15.78), (65.10, 18.14, 18.68), (48.82, -5.11, -23.08), (42.03, -15.78, 22.93),
+    (54.38, 8.84, -25.71), (70.19, -31.85, 1.98), (60.94, 38.21, 61.31), (37.80, 7.30, -43.04),
+    (49.81, 48.50, 15.76), (28.88, 19.36, -24.48), (72.45, -23.57, 60.47), (71.65, 23.74, 72.28),
+    (24.75, 13.78, -49.48), (54.14, -40.80, 34.75), (41.05, 60.75, 31.17), (83.61, 3.36, 87.02),
+    (50.49, 53.45, -13.55), (47.12, -32.50, -28.75), (96.04, 2.16, 2.60), (80.44, 1.17, 2.05),
+    (65.52, 0.69, 1.86), (49.62, 0.58, 1.56), (33.55, 0.35, 1.40), (16.91, 1.43, -0.81),
+])
+# fmt: on
+# Linear sRGB to XYZ under D50 by Bradford's adaptation, as in ICC profiles, with each row divided by the white.
+LINEAR_TO_RELATIVE_D50 = np.array(
+    [[0.4361, 0.3851, 0.1431], [0.2225, 0.7169, 0.0606], [0.0139, 0.0971, 0.7141]]
+) / np.array([[0.9643], [1.0], [0.8251]])
+
+
+@dataclass(frozen=True, eq=False)
+class ChartKind:
+    lab: Floats  # of each patch, under D65
+    cells: Points  # its column and row
+
+
+def under_d65(lab: Floats) -> Floats:
+    return linear_to_lab(lab_to_linear(lab) @ LINEAR_TO_RELATIVE_XYZ.T @ np.linalg.inv(LINEAR_TO_RELATIVE_D50).T)
+
+
+COLOR_CHECKER = ChartKind(CHART_LAB, CELLS)
+# Its first and third rows run the other way.
+SPYDER_CHECKR = ChartKind(
+    under_d65(SPYDER_LAB_D50), np.where(CELLS[:, 1:] % 2, CELLS, CELLS * (-1, 1) + (CHART_COLUMNS - 1, 0))
+)
+CHART_KINDS = (COLOR_CHECKER, SPYDER_CHECKR)
 
 # The mean of four tongues' measured spectra under D65 (Farrell, Mou and Wandell).
 TYPICAL_TONGUE_LAB = np.array([53.4, 18.3, 8.5])

@@ -1,6 +1,7 @@
 """What can be wrong with a photo and what to do about it. Each sign names the problems that undermine it."""
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from tonguescope.language.text import Text
 
@@ -110,5 +111,25 @@ PROBLEMS = {
         Text("Not in colour", "不是彩色照片"),
         Text("Turn off the filter", "请关闭滤镜"),
         Text("Take the photo in colour, with no filter.", "请拍摄彩色照片，不要使用滤镜。"),
+    ),
+}
+
+UnusedChart: TypeAlias = Literal["unknown_kind", "unreadable", "exposure", "poor_fit"]
+UNUSED_CHART: dict[UnusedChart, Text] = {
+    "unknown_kind": Text(
+        "The colour chart was not used, because it is not a ColorChecker Classic or a SpyderCheckr 24.",
+        "未使用色卡：它不是 ColorChecker Classic 或 SpyderCheckr 24 色卡。",
+    ),
+    "unreadable": Text(
+        "The colour chart was not used, because its patches could not be made out. Hold all of it closer, and still.",
+        "未使用色卡：看不清它的色块。请把整张色卡拿近一些，并保持不动。",
+    ),
+    "exposure": Text(
+        "The colour chart was not used, because too many of its patches are burnt out or black. Change the exposure.",
+        "未使用色卡：过曝或全黑的色块太多。请调整曝光。",
+    ),
+    "poor_fit": Text(
+        "The colour chart was not used, because its colours fit badly. Keep shadows, glare and fingers off it.",
+        "未使用色卡：它的颜色拟合得不好。请避免阴影、反光和手指遮挡。",
     ),
 }

@@ -7,21 +7,20 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tonguescope.errors import TonguescopeError
 from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Affine, Floats, Pixels, Points
-from tonguescope.imaging.geometry import Size, contours_of, onto_zero, resample, resizing, sigmoid, transform, turn
+from tonguescope.imaging.geometry import contours_of, onto_zero, resizing, sigmoid, transform, turn
 from tonguescope.models.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
 from tonguescope.models.sessions import Networks
-from tonguescope.result import Polygon
 
 # Under this the network sees too little of a tongue to outline it or judge its pose.
 CLOSER_LOOK_BELOW = 0.14  # of the photo's longer side
 # A tongue with fewer pixels than this is refused whatever a closer look shows.
 WORTH_A_CLOSER_LOOK = 85
-LEAST_CHANCE = 0.6  # real tongues are nearly always surer; a chin or a lip seldom is
+LEAST_PROBABILITY = 0.6  # real tongues are nearly always surer; a chin or a lip seldom is
 FAINTEST_EYES = -2  # log odds
 FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a second look decides
+SMALLEST_RIVAL = 0.1  # of the tongue's area; a patch this large may be another tongue
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,7 @@ class Sighting:
     lean: float  # radians clockwise from hanging straight down
     not_out: float  # the probability that it is barely out, bent or curled
     exact: bool = False  # the outline is the user's own
+    raised: float | None = None  # the probability that it shows its underside, if the network gives one
 
     @cached_property
     def width(self) -> float:
@@ -41,7 +41,7 @@ class Sighting:
     def span(self) -> float:
         return float(np.ptp(self.outline, axis=0).max())
 
-    @property
+    @cached_property
     def root(self) -> Points:
         """Where it leaves the mouth."""
         upright = transform(turn(-self.lean), self.outline)
@@ -55,55 +55,65 @@ class Scene:
     to_photo: Affine  # from that grid
     presence: dict[str, float]  # probabilities
     tongue: Sighting | None
+    other_tongues: int = 0
 
     def patches(self, area: str) -> list[Points]:
         """The outline of each patch of an area, in the photo, largest first."""
         return [transform(self.to_photo, contour) for contour in contours_of(self.areas[area] > 0)]
 
 
-def locate(networks: Networks, photo: Photo, least_chance: float = LEAST_CHANCE) -> Scene:
+def locate(networks: Networks, photo: Photo, least_probability: float = LEAST_PROBABILITY) -> Scene:
+    """Look at the whole photo, and again where the tongue is small or doubtful."""
     scene = look(networks, photo, photo.whole)
-    tongue, chance = scene.tongue, scene.presence["tongue"]
-    if tongue and needs_closer_look(tongue.span * photo.shrunk_by, chance, max(photo.size) * photo.shrunk_by):
+    tongue, probability = scene.tongue, scene.presence["tongue"]
+    side = float(np.ptp(photo.whole, axis=0).max())
+    if tongue and needs_closer_look(tongue.span * photo.shrunk_by, probability, side * photo.shrunk_by):
         closer = look(networks, photo, photo.around(tongue.outline, 3.0))
         # A faint hint needs a surer second look, and no hint outweighs a second look that finds nothing.
-        tongue, chance = closer.tongue, min(closer.presence["tongue"], agreed(chance, closer.presence["tongue"]))
+        tongue = closer.tongue
+        probability = min(closer.presence["tongue"], mean_in_log_odds(probability, closer.presence["tongue"]))
         if scene.areas["eyes"].max() < FAINTEST_EYES:
             # With no eyes, it may be only the supposed tongue that made the photo look like a person's.
             scene = replace(
                 scene, presence=scene.presence | {"face": min(scene.presence["face"], closer.presence["face"])}
             )
-    elif tongue and FAINTEST_TONGUE < chance < SURE:
-        chance = agreed(chance, chance_in_mirror(networks, photo))
-    return replace(scene, tongue=tongue if chance > least_chance else None)
+    elif tongue and FAINTEST_TONGUE < probability < SURE:
+        probability = mean_in_log_odds(probability, probability_in_mirror(networks, photo))
+    if tongue is None or probability <= least_probability:
+        return replace(scene, tongue=None)
+    return replace(scene, tongue=tongue, other_tongues=int(has_another_tongue(networks, photo, scene, tongue)))
 
 
-def agreed(first: float, second: float) -> float:
-    """Two probabilities, averaged in log odds."""
+def mean_in_log_odds(first: float, second: float) -> float:
     both, neither = math.sqrt(first * second), math.sqrt((1 - first) * (1 - second))
     return both / (both + neither + 1e-9)
 
 
-def chance_in_mirror(networks: Networks, photo: Photo) -> float:
+def probability_in_mirror(networks: Networks, photo: Photo) -> float:
     """A second opinion on a doubtful tongue that is already large."""
     mirrored = cv2.flip(photo.window(photo.whole, FRAME_SIZE)[0], 1)
     return float(sigmoid(networks.run("frame", image=in_square(mirrored))[2][0, FRAME_PRESENCE.index("tongue")]))
 
 
-def needs_closer_look(span: float, chance: float, side: float) -> bool:
-    if chance < SURE:
-        return chance > FAINTEST_TONGUE and span < 2 * CLOSER_LOOK_BELOW * side
+def needs_closer_look(span: float, probability: float, side: float) -> bool:
+    if probability < SURE:
+        return probability > FAINTEST_TONGUE and span < 2 * CLOSER_LOOK_BELOW * side
     return WORTH_A_CLOSER_LOOK < span < CLOSER_LOOK_BELOW * side
 
 
-def with_outline(scene: Scene, outline: Polygon, size: Size) -> Scene:
-    """The user has the last word on where the tongue is, and on its being out."""
-    points = np.array(outline, float).reshape(-1, 2)
-    inside = len(points) > 2 and (points >= -1).all() and (points <= size).all()
-    if not inside or cv2.contourArea(points.astype(np.float32)) <= 0.1 * np.ptp(points, axis=0).max() ** 2 + 16:
-        raise TonguescopeError("An outline must go round the tongue, inside the photo.")
-    lean = scene.tongue.lean if scene.tongue else 0.0
-    return replace(scene, tongue=Sighting(resample(points, 400), lean, not_out=0.0, exact=True))
+def has_another_tongue(networks: Networks, photo: Photo, scene: Scene, tongue: Sighting) -> bool:
+    """Whether the second largest patch of the tongue's map is a tongue too, when it is looked at alone."""
+    patches = [patch.astype(np.float32) for patch in scene.patches("tongue")[:2]]
+    if len(patches) < 2 or cv2.contourArea(patches[1]) < SMALLEST_RIVAL * cv2.contourArea(patches[0]):
+        return False
+    closer = look(networks, photo, photo.around(patches[1], 1.5))
+    if closer.tongue is None or closer.presence["tongue"] < SURE:
+        return False
+    centre = closer.tongue.outline.mean(0).tolist()
+    in_rival, in_first = (
+        cv2.pointPolygonTest(outline, centre, False) > 0 for outline in (patches[1], tongue.outline.astype(np.float32))
+    )
+    return in_rival and not in_first
 
 
 def in_square(pixels: Pixels) -> Pixels:
@@ -114,13 +124,13 @@ def in_square(pixels: Pixels) -> Pixels:
 
 def look(networks: Networks, photo: Photo, window: Points) -> Scene:
     pixels, matrix = photo.window(window, FRAME_SIZE)
-    areas, pose, presence = (output[0] for output in networks.run("frame", image=in_square(pixels)))
+    areas, pose, presence, *raised = (output[0] for output in networks.run("frame", image=in_square(pixels)))
     to_photo = np.linalg.inv(matrix)
     return Scene(
         dict(zip(FRAME_AREAS, areas, strict=True)),
         to_photo @ resizing(FRAME_STRIDE, FRAME_STRIDE),
         dict(zip(FRAME_PRESENCE, sigmoid(presence).tolist(), strict=True)),
-        sight_tongue(areas[FRAME_AREAS.index("tongue")], pose, to_photo),
+        sight_tongue(areas[FRAME_AREAS.index("tongue")], np.concatenate([pose, *raised]), to_photo),
     )
 
 
@@ -132,7 +142,9 @@ def sight_tongue(logits: Floats, pose: Floats, to_photo: Affine) -> Sighting | N
     inside = np.zeros((FRAME_SIZE, FRAME_SIZE), np.float32)
     cv2.fillPoly(inside, [contours[0].astype(np.int32)], 1.0)
     weight = cv2.resize(inside, pose.shape[1:], interpolation=cv2.INTER_AREA)
-    not_out, down_x, down_y = (pose * weight).sum((1, 2)) / weight.sum()
+    # A frame network that was trained before there was a `raised` output gives none.
+    not_out, down_x, down_y, *raised = (pose * weight).sum((1, 2)) / weight.sum()
     # The crop is placed by this outline. Whole-pixel steps in it would let the least noise move the grades.
     outline = transform(to_photo, onto_zero(contours[0], logits))
-    return Sighting(outline, math.atan2(-down_x, down_y), float(sigmoid(not_out)))
+    lean = math.atan2(-down_x, down_y)
+    return Sighting(outline, lean, float(sigmoid(not_out)), raised=float(sigmoid(raised[0])) if raised else None)

@@ -17,7 +17,7 @@ from tonguescope.models.runtime import Runtime
 from tonguescope.models.version1 import CARD_FILE, is_released_copy, read_version1
 
 SHIPPED = Path(__file__).parent / "weights"
-NETWORKS = ("frame", "crop", "grade", "face")
+NETWORKS = ("frame", "crop", "grade", "face", "face_detector", "face_mesh")
 # The networks are too small to gain from more.
 MOST_THREADS = 4
 

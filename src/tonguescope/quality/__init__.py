@@ -13,6 +13,7 @@ from tonguescope.models.scene import Scene, Sighting
 from tonguescope.quality import image
 from tonguescope.quality.framing import is_cut_off
 from tonguescope.quality.image import Patch
+from tonguescope.quality.shadow import shadow_depth
 from tonguescope.result import Quality
 from tonguescope.segmentation.face.sighting import FaceSighting
 from tonguescope.segmentation.face.state import FaceState
@@ -23,7 +24,10 @@ TONGUE_PATCH, FACE_PATCH = 160, 96  # pixels
 SMALLEST_TONGUE = 90  # pixels
 SMALLEST_EYE_GAP = 24
 MOST_NOT_OUT = 0.5
-LEAST_SHARPNESS = 2.2
+LEAST_SHARPNESS = 2.15
+MOST_SHADOW = 1.5  # stops; the grade network is trained to see through this much
+# Between these probabilities of a raised tongue, the user's word for the side stands.
+SURELY_TOP, SURELY_RAISED = 0.05, 0.5
 LEAST_BRIGHTNESS = 52  # sRGB
 MOST_CLIPPED = 0.5
 MOST_WHITE = 0.1
@@ -36,10 +40,19 @@ VIVIDNESS = (0.65, 1.1)  # of the usual tints
 SKIN_TONE_LEEWAY = 2.5
 
 
-def judge(photo: Photo, scene: Scene, face: FaceState | None, correction: Correction, whole_face: bool) -> Quality:
+def judge(
+    photo: Photo,
+    scene: Scene,
+    face: FaceState | None,
+    correction: Correction,
+    whole_face: bool,
+    underside: bool = False,
+) -> Quality:
+    """Name every problem with a photo."""
     codes = face_problems(face, whole_face, scene.tongue is not None)
     if scene.tongue:
-        codes |= tongue_problems(photo, scene.tongue, correction)
+        codes |= tongue_problems(photo, scene.tongue, correction, underside)
+        codes |= codes_of(several_tongues=scene.other_tongues > 0)
     elif face:
         codes |= {"tongue_not_out"} | portrait_problems(photo, face.sighting, correction)
     else:
@@ -52,7 +65,7 @@ def judge(photo: Photo, scene: Scene, face: FaceState | None, correction: Correc
 def face_problems(face: FaceState | None, whole_face: bool, has_tongue: bool) -> set[str]:
     if face is None:
         return {"no_face"} if whole_face else set()
-    return raised(
+    return codes_of(
         # A tongue says whose photo it is.
         several_faces=face.sighting.others > 0 and (whole_face or not has_tongue),
         eyes_closed=whole_face and not face.eyes_open,
@@ -60,7 +73,7 @@ def face_problems(face: FaceState | None, whole_face: bool, has_tongue: bool) ->
     )
 
 
-def raised(**faults: bool | np.bool_) -> set[str]:
+def codes_of(**faults: bool | np.bool_) -> set[str]:
     return {code for code, fault in faults.items() if fault}
 
 
@@ -77,19 +90,24 @@ def tongue_patch(photo: Photo, tongue: Sighting) -> Patch:
     )
 
 
-def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction) -> set[str]:
+def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction, underside: bool) -> set[str]:
     patch = tongue_patch(photo, tongue)
-    coarse, cut = tongue.span < SMALLEST_TONGUE, is_cut_off(tongue, photo.size)
-    bright = image.clipped_share(patch) > MOST_CLIPPED
-    return color_problems(patch, USUAL_TONGUE_TINT, correction) | raised(
-        # What is left of a cut tongue always looks short, and a small one always looks soft.
-        tongue_not_out=tongue.not_out > MOST_NOT_OUT and not cut,
+    coarse, cut = tongue.span < SMALLEST_TONGUE, is_cut_off(tongue, photo.whole)
+    dark, bright = image.brightness(patch) < LEAST_BRIGHTNESS, image.clipped_share(patch) > MOST_CLIPPED
+    raised = tongue.raised
+    wrong_side = raised is not None and (raised < SURELY_TOP if underside else raised > SURELY_RAISED)
+    shows_top = not (underside or wrong_side)
+    return color_problems(patch, USUAL_TONGUE_TINT, correction) | codes_of(
+        wrong_side=wrong_side,
+        # What is left of a cut tongue always looks short, and a small or badly exposed one always looks soft.
+        tongue_not_out=shows_top and tongue.not_out > MOST_NOT_OUT and not cut,
         tongue_cut_off=cut,
         too_small=tongue.span * photo.shrunk_by < SMALLEST_TONGUE,
-        blurred=not coarse and not bright and image.sharpness(patch) < LEAST_SHARPNESS,
-        too_dark=image.brightness(patch) < LEAST_BRIGHTNESS,
+        blurred=not (coarse or dark or bright) and image.sharpness(patch) < LEAST_SHARPNESS,
+        too_dark=dark,
         too_bright=bright,
         glare=not bright and image.white_share(patch) > MOST_WHITE,
+        shadow=shows_top and shadow_depth(patch) > MOST_SHADOW,
     )
 
 
@@ -98,7 +116,7 @@ def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) 
     pixels = photo.view(matrix, (FACE_PATCH, FACE_PATCH))
     inside = fill(transform(matrix, face.outline), (FACE_PATCH, FACE_PATCH))
     patch = Patch(pixels, inside, inside)
-    return color_problems(patch, USUAL_SKIN_TINT, correction, SKIN_TONE_LEEWAY) | raised(
+    return color_problems(patch, USUAL_SKIN_TINT, correction, SKIN_TONE_LEEWAY) | codes_of(
         too_small=face.eye_gap * photo.shrunk_by < SMALLEST_EYE_GAP,
         # By the brightest parts (eyes, teeth, highlights), so that dark skin is not taken for poor light.
         too_dark=np.quantile(pixels[inside].max(1), 0.99) < 1.3 * LEAST_BRIGHTNESS,
@@ -113,7 +131,7 @@ def empty_problems(photo: Photo, scene: Scene) -> set[str]:
     patch = Patch(pixels, everything, everything)
     # To the network, a bare wall or a covered lens could as well be a patch of skin.
     someone = scene.presence["face"] > SOMEONE_ABOVE and image.structure(patch) > LEAST_STRUCTURE
-    return raised(
+    return codes_of(
         tongue_not_out=someone,
         no_face=not someone,
         too_dark=pixels.max() < LEAST_BRIGHTNESS,
@@ -134,4 +152,4 @@ def color_problems(patch: Patch, usual: Floats, correction: Correction, leeway: 
     subject = cast_of(tint(pixels, patch.subject), usual)
     skin = cast_of(tint(pixels, patch.surround), USUAL_SKIN_TINT)
     # A lamp tints the skin as well; a purple or yellow tongue does not.
-    return raised(color_cast=np.linalg.norm(skin) > leeway and subject @ skin / np.linalg.norm(skin) > 0.85)
+    return codes_of(color_cast=np.linalg.norm(skin) > leeway and subject @ skin / np.linalg.norm(skin) > 0.85)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tonguescope.imaging.geometry import Size, transform, turn
+from tonguescope.imaging.arrays import Points
+from tonguescope.imaging.geometry import transform, turn
 from tonguescope.models.scene import Sighting
 
 # The rough outline stops this far short of an edge that cuts it.
@@ -13,12 +14,15 @@ LONGEST_CONTACT = 0.5
 LONGEST_ROOT_CONTACT, SHORT = 0.93, 0.72
 
 
-def is_cut_off(tongue: Sighting, size: Size) -> bool:
-    points = tongue.outline
+def is_cut_off(tongue: Sighting, window: Points) -> bool:
+    """Whether an edge of the photo, given by its top left and bottom right, cuts the tongue."""
+    points, size = tongue.outline - window[0], window[1] - window[0]
+    reach = max(AT_THE_EDGE * tongue.span, 0.007 * size.max())
+    if points.min() >= reach and (size - points).min() >= reach + 1:
+        return False
     across, along = transform(turn(-tongue.lean), points).T
     front = along > along.min() + 0.3 * np.ptp(along)
     parts = [(front, LONGEST_CONTACT)] + [(~front, LONGEST_ROOT_CONTACT)] * int(np.ptp(along) < SHORT * np.ptp(across))
-    reach = max(AT_THE_EDGE * tongue.span, 0.007 * max(size))
     for axis in (0, 1):
         sideways = points[:, 1 - axis]
         for touching in (points[:, axis] < reach, points[:, axis] > size[axis] - 1 - reach):

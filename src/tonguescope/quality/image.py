@@ -8,6 +8,9 @@ import numpy as np
 from tonguescope.imaging.arrays import Mask, Pixels
 from tonguescope.imaging.geometry import blur, mean_within, share_of
 
+# In sRGB levels: the fine detail that rounding and JPEG's blocks leave in a picture that has none.
+NOISE_FLOOR = 0.25
+
 
 @dataclass(frozen=True)
 class Patch:
@@ -23,14 +26,14 @@ def sharpness(patch: Patch) -> float:
     green = cv2.extractChannel(patch.pixels, 1).astype(np.float32)
     fine = cv2.GaussianBlur(green, (3, 3), 0)
     coarse = cv2.GaussianBlur(fine, (7, 7), 1.6)
-    ratios = []
+    ratios, noise = [], NOISE_FLOOR**2 * np.count_nonzero(patch.subject)
     for order in ((2, 0), (0, 2)):
         small, large = (
             cv2.norm(cv2.Sobel(level, cv2.CV_32F, *order, ksize=1), cv2.NORM_L2, patch.subject.view(np.uint8))
             for level in (fine, coarse)
         )
-        ratios.append(small / max(large, 1e-6))
-    return min(ratios)
+        ratios.append(max(small**2 - noise, 0) ** 0.5 / max(large, 1e-6))
+    return float(min(ratios))
 
 
 def structure(patch: Patch) -> float:

@@ -12,6 +12,7 @@ from tonguescope.imaging.color_spaces import to_lab
 from tonguescope.imaging.geometry import contours_of, ellipse, fill, mean_within, transform
 from tonguescope.models.scene import Sighting
 from tonguescope.result import Face, Polygon, box_of, polygon_of
+from tonguescope.segmentation.face.mesh import face_areas
 from tonguescope.segmentation.face.state import FaceState
 
 SIDE = 144  # pixels; 48 between the eyes
@@ -24,7 +25,6 @@ LAYOUT = {
     "chin": (0, 1.43, 0.24, 0.12),
     "left_under_eye": (0.5, 0.24, 0.18, 0.065),
     "right_under_eye": (-0.5, 0.24, 0.18, 0.065),
-    "lips": (0, 1, 0.48, 0.24),
 }
 # Hair, frames and deep shadow are darker than this share of the skin's L*; glare is this much lighter.
 DARKEST, GLARE_ABOVE = 0.68, 16
@@ -39,6 +39,7 @@ class FaceView:
     regions: dict[str, Mask]  # only those that show
     with_glare: Mask  # forehead, nose and cheeks, highlights included
     eye_white: Floats | None  # Lab
+    smiling: bool = False
 
     def color(self, *regions: str) -> Floats | None:
         colors = [mean_within(self.lab, self.regions[name]) for name in regions if name in self.regions]
@@ -69,32 +70,28 @@ def view_face(photo: Photo, face: FaceState, tongue: Sighting | None, correct: C
     if tongue:
         free &= cv2.dilate(fill(transform(matrix, tongue.outline), size).view(np.uint8), np.ones((5, 5), np.uint8)) == 0
 
-    def area(name: str) -> Mask:
-        return free & (cv2.warpAffine(face.scene.areas[name] + 10, (matrix @ face.scene.to_photo)[:2], size) > 10)
+    areas = face_areas(transform(matrix, face.sighting.landmarks), size)
 
     def drawn(x: float, y: float, half_width: float, half_height: float) -> Mask:
-        return fill(transform(matrix @ face.sighting.from_chart, ellipse(x, y, half_width, half_height, 24)), size)
+        return fill(transform(matrix @ face.sighting.from_face_units, ellipse(x, y, half_width, half_height, 24)), size)
 
     zones = {name: drawn(*shape) for name, shape in LAYOUT.items()}
-    skin = area("skin")
+    skin = free & areas["skin"]
     sample = lab[skin & (zones["nose"] | zones["left_cheek"] | zones["right_cheek"])]
     typical = np.median(sample, 0) if len(sample) else np.zeros(3)
     skin &= (lab[..., 0] > DARKEST * typical[0]) & (
         np.hypot(lab[..., 1] - typical[1], lab[..., 2] - typical[2]) < FARTHEST_CHROMA
     )
     plain = skin & (lab[..., 0] < typical[0] + GLARE_ABOVE)
-    regions = {
-        name: zone & plain
-        for name, zone in zones.items()
-        if name != "lips" and (zone & plain).sum() > LEAST_CLEAR * zone.sum()
-    }
-    lips = zones["lips"] & area("lips") & (lab[..., 0] > 0.45 * typical[0])
+    regions = {name: zone & plain for name, zone in zones.items() if (zone & plain).sum() > LEAST_CLEAR * zone.sum()}
+    lips = free & areas["lips"] & (lab[..., 0] > 0.45 * typical[0])
     if lips.sum() > 30:
         # Teeth, highlights and the skin at the edge are all less red than the lips.
         regions["lips"] = lips & (lab[..., 1] >= np.quantile(lab[..., 1][lips], 0.4))
     shiny = skin & (zones["forehead"] | zones["nose"] | zones["left_cheek"] | zones["right_cheek"])
     eyes = lab[drawn(-0.5, 0, 0.19, 0.06) | drawn(0.5, 0, 0.19, 0.06)]
-    return FaceView(lab, np.linalg.inv(matrix), regions, shiny, whitest(eyes) if face.eyes_open and len(eyes) else None)
+    eye_white = whitest(eyes) if face.eyes_open and len(eyes) else None
+    return FaceView(lab, np.linalg.inv(matrix), regions, shiny, eye_white, face.smiling)
 
 
 def whitest(lab: Floats) -> Floats:

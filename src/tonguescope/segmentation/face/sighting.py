@@ -1,32 +1,50 @@
-"""Finding a whole face among the frame network's areas."""
+"""Finding the whole face that a photo is of."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-import cv2
 import numpy as np
 
 from tonguescope.imaging import Photo
-from tonguescope.imaging.arrays import Affine, Floats, Points
-from tonguescope.imaging.geometry import contours_of, scale, shift, transform, turn
-from tonguescope.models.scene import FAINTEST_EYES, Scene, look
+from tonguescope.imaging.arrays import Affine, Points
+from tonguescope.imaging.geometry import square_matrix
+from tonguescope.models.scene import Scene, Sighting
 from tonguescope.models.sessions import Networks
+from tonguescope.segmentation.face.detection import Square, detect_faces
+from tonguescope.segmentation.face.mesh import EYE_CORNERS, OUTER_LIPS, OVAL, fit_mesh
 
-# Under this share of the photo's longer side, a face's eyes are too few cells to place well.
-CLOSER_LOOK_BELOW = 0.3
-SMALLEST_FACE = 40  # grid cells
-# Someone this much smaller than the subject, by area, is in the background.
-BYSTANDER = 0.12
+BYSTANDER = 0.12  # someone this much smaller than the subject, by area, is in the background
+SURE_FACE = 0.6  # the detector's probability for a second person
+# The detector's probability and the mesh's log odds that a face needs, with the frame network seeing someone or not.
+# Animals and objects have reached log odds of 4, and dim faces with glasses seldom stay under 6.
+SECONDED, UNSECONDED = (0.3, 1.0), (0.5, 5.5)
 NARROWEST_EYE_GAP = 0.7  # of the tongue's width; anything closer is nostrils
-SURE_EYES = 3.5  # log odds; nostrils, and eyes that the photo cuts, stay under this
+LOWEST_EYES = 0.9  # tongue widths above its root
+EYE_MARGIN = 0.08  # of the eye gap; the mesh guesses at eyes that are nearer than this to the photo's edge
+MOST_TRIED = 3  # detections in one window
 
 
 @dataclass(frozen=True)
 class FaceSighting:
-    eyes: Points  # the person's right, then left
-    mouth: Points
-    outline: Points
+    landmarks: Points  # the mesh's
+    tongue_root: Points | None = None
     others: int = 0
+
+    @cached_property
+    def eyes(self) -> Points:
+        """The person's right, then left."""
+        return np.asarray(self.landmarks[np.array(EYE_CORNERS)].mean(1))
+
+    @cached_property
+    def mouth(self) -> Points:
+        """A tongue hides the lower lip, so its root stands for the mouth."""
+        return self.landmarks[OUTER_LIPS].mean(0) if self.tongue_root is None else self.tongue_root
+
+    @property
+    def outline(self) -> Points:
+        return self.landmarks[OVAL]
 
     @property
     def eye_gap(self) -> float:
@@ -38,75 +56,71 @@ class FaceSighting:
         return max(self.eye_gap, 0.85 * float(np.hypot(*(self.mouth - self.eyes.mean(0)))))
 
     @property
-    def from_chart(self) -> Affine:
-        """From face units, where the eyes are at (∓0.5, 0) and the mouth is at (0, 1), to the photo."""
+    def from_face_units(self) -> Affine:
+        """The map to the photo from units in which the eyes are at (∓0.5, 0) and the mouth is at (0, 1)."""
         between = self.eyes.mean(0)
         return np.vstack([np.column_stack([self.eyes[1] - self.eyes[0], self.mouth - between, between]), (0, 0, 1)])
 
     def square(self, centre: Points, span: float, side: int) -> Affine:
         """The map to an upright square `span` face sizes across."""
-        run, rise = self.eyes[1] - self.eyes[0]
-        zoom = side / (span * self.size)
-        return np.asarray(
-            shift(side / 2, side / 2) @ scale(zoom, zoom) @ turn(-math.atan2(rise, run)) @ shift(*-centre)
-        )
+        return square_matrix(centre, span * self.size, math.atan2(*(self.eyes[1] - self.eyes[0])[::-1]), side)
 
     def crop_matrix(self, side: int) -> Affine:
         return self.square(0.6 * self.eyes.mean(0) + 0.4 * self.mouth, 3.0, side)
 
+    def has(self, tongue: Sighting) -> bool:
+        """Whether a tongue comes from this mouth, and is of a size to."""
+        offset = np.hypot(*(self.landmarks[OUTER_LIPS].mean(0) - tongue.root))
+        return bool(self.eye_gap > NARROWEST_EYE_GAP * tongue.width and offset < 0.6 * self.size)
 
-def find_face(networks: Networks, photo: Photo, scene: Scene) -> tuple[FaceSighting, Scene] | None:
-    """The face that the tongue belongs to, or else the largest; and the look that showed it best."""
-    if scene.presence["face"] < 0.5 or scene.areas["eyes"].max() < FAINTEST_EYES:
+
+def find_face(networks: Networks, photo: Photo, scene: Scene) -> FaceSighting | None:
+    """The face that the tongue belongs to, or else the largest."""
+    tongue = scene.tongue
+    if tongue and not photo.holds(above_root(tongue, LOWEST_EYES)):
         return None
-    outlines = contours_of(scene.areas["face"] > 0)
-    areas = [cv2.contourArea(outline.astype(np.int32)) for outline in outlines]
-    faces = [
-        transform(scene.to_photo, outline)
-        for outline, area in zip(outlines, areas, strict=True)
-        if area > max(SMALLEST_FACE, BYSTANDER * areas[0])
-    ]
-    if not faces:
-        return None
-    root, tongue_width = (scene.tongue.root, scene.tongue.width) if scene.tongue else (None, 0)
-    chosen = faces[0] if root is None else max(faces, key=lambda outline: inside_by(outline, root))
-    eyes, lips = centres(scene, "eyes"), centres(scene, "lips")
-    count = sum(faces_in(outline, eyes, lips) for outline in faces)
-    if np.ptp(chosen, axis=0).max() < CLOSER_LOOK_BELOW * max(photo.size):
-        scene = look(networks, photo, photo.around(chosen, 1.5))
-        chosen = next(iter(scene.patches("face")), chosen)
-        eyes, lips = centres(scene, "eyes"), centres(scene, "lips")
-    face = place_features(chosen, eyes, lips, root) if scene.areas["eyes"].max() > SURE_EYES else None
-    if face is None or face.eye_gap < NARROWEST_EYE_GAP * tongue_width:
-        return None
-    return replace(face, others=max(count - 1, 0)), scene
+    least, least_log_odds = SECONDED if scene.presence["face"] > 0.5 else UNSECONDED
+    for window in windows(photo, scene):
+        found = [detection for detection in detect_faces(networks, photo, window) if detection.probability > least]
+        if tongue:
+            found.sort(key=lambda detection: float(np.hypot(*(detection.square.centre - tongue.root))))
+        for detection in found[:MOST_TRIED]:
+            landmarks, log_odds = fit_mesh(networks, photo, detection.square)
+            face = FaceSighting(landmarks, tongue.root if tongue else None)
+            if log_odds > least_log_odds and is_whole(face, photo) and (tongue is None or face.has(tongue)):
+                others = [other for other in found if other is not detection and other.probability > SURE_FACE]
+                smallest = BYSTANDER**0.5 * detection.square.side
+                return replace(face, others=sum(other.square.side > smallest for other in others))
+    return None
 
 
-def faces_in(outline: Points, eyes: Points, lips: Points) -> int:
-    """Faces that touch make one patch, and a small face's eyes run into one."""
-    eye_count, lip_count = (sum(inside_by(outline, point) > 0 for point in points) for points in (eyes, lips))
-    return max(eye_count // 2, min(eye_count, lip_count, 1))
+def above_root(tongue: Sighting, widths: float) -> Points:
+    return np.asarray(tongue.root + widths * tongue.width * np.array([math.sin(tongue.lean), -math.cos(tongue.lean)]))
 
 
-def inside_by(outline: Points, point: Points) -> float:
-    return cv2.pointPolygonTest(outline.astype(np.float32), point.tolist(), True)
+def windows(photo: Photo, scene: Scene) -> Iterator[Square]:
+    """Where to look, likeliest first. The detector misses a face that is small or on its side."""
+    corner, size, tongue = photo.whole[0], np.ptp(photo.whole, axis=0), scene.tongue
+    whole = Square(corner + size / 2, 1.1 * size.max())
+    lean = round((tongue.lean if tongue else rough_lean(scene)) / (np.pi / 2)) * np.pi / 2
+    yield replace(whole, lean=lean)
+    if tongue:
+        yield Square(above_root(tongue, 0.6), 6.5 * tongue.width, tongue.lean)
+        return
+    for patch in scene.patches("face")[:1]:
+        yield Square(patch.mean(0), 2 * np.ptp(patch, axis=0).max() + 1, lean)
+    if lean:
+        yield whole
+    # Where a half-length portrait has its head.
+    yield Square(corner + size * (0.5, 0.38), 0.55 * size.max())
 
 
-def centres(scene: Scene, area: str, level: float = -1) -> Points:
-    """The centre of each patch of an area, largest first."""
-    _, _, stats, points = cv2.connectedComponentsWithStats((scene.areas[area] > level).view(np.uint8))
-    sizes: Floats = stats[1:, cv2.CC_STAT_AREA]
-    order = np.argsort(-sizes, kind="stable")
-    return transform(scene.to_photo, points[1:][order[sizes[order] >= 0.15 * sizes.max(initial=0)]])
+def rough_lean(scene: Scene) -> float:
+    """From the frame network's eyes and lips, in radians clockwise; upright if it misses either."""
+    eyes, lips = (np.argwhere(scene.areas[name] > 0) for name in ("eyes", "lips"))
+    down, right = lips.mean(0) - eyes.mean(0) if len(eyes) and len(lips) else (1, 0)
+    return math.atan2(-right, down)
 
 
-def place_features(outline: Points, eyes: Points, lips: Points, root: Points | None) -> FaceSighting | None:
-    slack = -0.08 * np.ptp(outline, axis=0).max()
-    eyes = np.array([eye for eye in eyes if inside_by(outline, eye) > slack][:2])
-    mouths = [point for point in [*([] if root is None else [root]), *lips] if inside_by(outline, point) > slack]
-    if len(eyes) < 2 or not mouths:
-        return None
-    (run, rise), (right, down) = eyes[1] - eyes[0], mouths[0] - eyes.mean(0)
-    # The mouth's distance from the line of the eyes, in eye gaps; its sign tells left from right.
-    drop = (run * down - rise * right) / max(run**2 + rise**2, 1)
-    return FaceSighting(eyes if drop > 0 else eyes[::-1], mouths[0], outline) if 0.5 < abs(drop) < 2.8 else None
+def is_whole(face: FaceSighting, photo: Photo) -> bool:
+    return photo.holds(face.eyes, EYE_MARGIN * face.eye_gap) and photo.holds(face.mouth)

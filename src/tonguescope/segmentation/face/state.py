@@ -8,19 +8,17 @@ import numpy as np
 from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Affine, Pixels
 from tonguescope.models.layout import FACE_SIZE, FACE_STATES
-from tonguescope.models.scene import Scene
 from tonguescope.models.sessions import Networks
-from tonguescope.segmentation.face.sighting import FaceSighting, find_face
+from tonguescope.segmentation.face.sighting import FaceSighting
 
 EYE_SPAN, MOUTH_SPAN = 0.8, 1.5  # in face sizes
-# Putting the tongue out widens any mouth, so a smile around it must be plain, in log odds.
-SMILE_WITH_TONGUE_ABOVE = 2.0
+# In log odds. Putting the tongue out widens any mouth, so a smile around it must be plain.
+SMILE_ABOVE, SMILE_WITH_TONGUE_ABOVE = -0.5, 2.0
 
 
 @dataclass(frozen=True)
 class FaceState:
     sighting: FaceSighting
-    scene: Scene
     eyes_open: bool
     smiling: bool
 
@@ -41,17 +39,14 @@ def standardize(crop: Pixels) -> Pixels:
     return cv2.cvtColor(cv2.addWeighted(gray, gain, gray, 0, 120 - gain * mean), cv2.COLOR_GRAY2RGB)
 
 
-def see_face(networks: Networks, photo: Photo, scene: Scene) -> FaceState | None:
-    found = find_face(networks, photo, scene)
-    if found is None:
-        return None
-    crops = [
-        standardize(photo.view(matrix, (FACE_SIZE, FACE_SIZE), extend_edges=True))
-        for matrix in feature_matrices(found[0])
-    ]
-    logits = dict(zip(FACE_STATES, networks.run("face", image=np.stack(crops))[0].T, strict=True))
+def face_state(networks: Networks, photo: Photo, face: FaceSighting) -> FaceState:
+    size = FACE_SIZE, FACE_SIZE
+    crops = np.stack([standardize(photo.view(matrix, size, extend_edges=True)) for matrix in feature_matrices(face)])
+    # The mean with a mirrored look is steadier than either.
+    looks = [networks.run("face", image=image)[0] for image in (crops, crops[:, :, ::-1].copy())]
+    logits = dict(zip(FACE_STATES, np.mean(looks, 0).T, strict=True))
     return FaceState(
-        *found,
+        face,
         eyes_open=bool(logits["closed"][:2].mean() < 0),
-        smiling=bool(logits["smiling"][2] > (SMILE_WITH_TONGUE_ABOVE if scene.tongue else 0)),
+        smiling=bool(logits["smiling"][2] > (SMILE_ABOVE if face.tongue_root is None else SMILE_WITH_TONGUE_ABOVE)),
     )

@@ -6,7 +6,7 @@ from tonguescope.imaging.arrays import Floats
 from tonguescope.imaging.color_spaces import lab_to_linear, linear_to_lab
 from tonguescope.language import Text
 from tonguescope.language.terms import WHITE, YELLOW
-from tonguescope.result import Analysis, Finding
+from tonguescope.result import Analysis
 from tonguescope.segmentation.face.regions import FaceView
 from tonguescope.signs.exam import FaceExam
 from tonguescope.signs.reading import Reading, from_outcomes
@@ -73,8 +73,8 @@ def read_complexion(exam: FaceExam) -> Reading:
     hue = np.degrees(np.arctan2(skin[2], skin[1]))
     if calibrated and not REDDEST < hue < YELLOWEST:
         return Reading(from_outcomes(["red" if hue <= REDDEST else "yellow", "normal"]))
-    # One photo cannot tell a person's usual colour from a change in it, so nothing is ruled out.
-    return Reading(Finding("normal", ("normal", *DIRECTIONS), None, "measured"))
+    # One photo cannot tell a person's usual colour from a change in it.
+    return Reading()
 
 
 SIGN = Sign(
@@ -83,6 +83,7 @@ SIGN = Sign(
     part="face",
     order=310,
     undermined_by=SPOILED_FACE_COLOR,
+    explanation=Text("How the skin's colour has changed since an earlier photo.", "与以前的照片相比，面色有何变化。"),
     read=read_complexion,
     values={
         "normal": Text("normal", "常色"),

@@ -14,7 +14,7 @@ SHEEN_SIZE = 5  # pixels; wider changes of lightness are the face's own shape
 
 def read_gloss(exam: FaceExam) -> Reading:
     view = exam.view
-    if view.skin is None:
+    if view.skin is None or view.smiling:  # a smile rounds the cheeks into highlights
         return Reading()
     lightness = view.lab[..., 0]
     index = float(np.quantile((lightness - blur_within(lightness, view.with_glare, SHEEN_SIZE))[view.with_glare], 0.95))
@@ -30,7 +30,8 @@ SIGN = Sign(
     name=Text("Gloss", "光泽"),
     part="face",
     order=330,
-    undermined_by=NO_FACE | EXPOSURE | {"blurred", "smiling"},  # a smile rounds the cheeks into highlights
+    undermined_by=NO_FACE | EXPOSURE | {"blurred", "smiling"},
+    explanation=Text("Whether the skin has a sheen.", "面部皮肤是否润泽有光。"),
     read=read_gloss,
     values={"dull": Text("dull", "无华"), "slight": Text("slight", "少华"), "glossy": Text("glossy", "有光泽")},
     ordinary=("slight", "glossy"),

@@ -29,7 +29,8 @@ def name_color(red: float, blue: float, level: float) -> str:
 def read_lips(exam: FaceExam) -> Reading:
     view = exam.view
     lips, skin = view.color("lips"), view.skin
-    if lips is None or skin is None:
+    # A smile stretches the lips pale. It is a problem with the photo only where a whole face is asked for.
+    if lips is None or skin is None or view.smiling:
         return Reading()
     lip_stops, skin_stops = np.log2(lab_to_linear([lips, skin]).clip(1e-3))
     red, green, blue = lip_stops - SKIN_SHARE * skin_stops
@@ -44,7 +45,8 @@ SIGN = Sign(
     name=Text("Lip colour", "唇色"),
     part="face",
     order=320,
-    undermined_by=SPOILED_FACE_COLOR | {"smiling"},  # a smile stretches the lips pale
+    undermined_by=SPOILED_FACE_COLOR | {"smiling"},
+    explanation=Text("The colour of the lips. Light red is usual.", "嘴唇的颜色，常见为淡红色。"),
     read=read_lips,
     values={"pale": PALE, "light_red": LIGHT_RED, "red": RED, "dark_red": Text("dark red", "暗红"), "purple": PURPLE},
     ordinary=("light_red",),

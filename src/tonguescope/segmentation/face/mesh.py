@@ -1,10 +1,16 @@
-"""The parts of a face, as indices into MediaPipe Face Mesh's points."""
+"""MediaPipe's Face Mesh: fitting its points to a face, and the parts of the face among them."""
 
 import cv2
 import numpy as np
 
+from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Floats, Mask, Points
-from tonguescope.imaging.geometry import Size, fill
+from tonguescope.imaging.geometry import Size, fill, square_matrix, transform
+from tonguescope.models.sessions import Networks
+from tonguescope.segmentation.face.detection import Square
+
+SIDE = 192  # pixels
+MARGIN = 1.5  # times the detector's square, as in MediaPipe
 
 # fmt: off
 OVAL = [10, 338, 297, 332, 284, 251, 389, 356, 454, 323, 361, 288, 397, 365, 379, 378, 400, 377,
@@ -17,6 +23,13 @@ EYE_CORNERS = ([33, 133], [362, 263])
 EYELIDS = ([159, 145], [386, 374])
 MOUTH_CORNERS = [61, 291]
 UPPER_LIP_EDGE, LOWER_LIP_EDGE = 13, 14
+
+
+def fit_mesh(networks: Networks, photo: Photo, face: Square) -> tuple[Points, float]:
+    """The 468 points in the photo, and the log odds that there is a face."""
+    matrix = square_matrix(face.centre, MARGIN * face.side, face.lean, SIDE)
+    points, presence = networks.run("face_mesh", image=photo.view(matrix, (SIDE, SIDE), extend_edges=True)[None])
+    return transform(np.linalg.inv(matrix), points.reshape(-1, 3)[:, :2] - 0.5), float(presence[0])
 
 
 def face_areas(points: Points, size: Size) -> dict[str, Mask]:

@@ -1,0 +1,40 @@
+"""Telling a shadow on the tongue from a dark coating."""
+
+import cv2
+import numpy as np
+
+from tonguescope.imaging.arrays import Floats
+from tonguescope.imaging.color_spaces import LINEAR_LEVELS
+from tonguescope.imaging.geometry import depth_inside
+from tonguescope.quality.image import Patch
+
+STEP = 4  # pixels of the patch to a cell
+RIM = 3.2  # cells, inside the patch's own margin
+ROOT = 0.33  # of the length; the mouth always shades this much
+LIT, SHADED = 0.85, 0.2  # quantiles, so that neither a highlight nor a crack counts
+LEAST_REDNESS = 0.35  # stops of red against green, which the body has in any shadow
+LEVEL_STOPS = np.log2(LINEAR_LEVELS + np.float32(0.004))
+
+
+def shadow_depth(patch: Patch) -> float:
+    """How many stops darker than the lit part a fifth of the tongue's front is.
+
+    A shadow darkens the rim too, and leaves it red. A black coating spares the rim, and a rounded edge spares the
+    middle. Red is used, since body and coating differ least in it.
+    """
+    inside = np.ascontiguousarray(patch.subject[STEP // 2 :: STEP, STEP // 2 :: STEP])
+    stops = cv2.LUT(cv2.resize(patch.pixels, inside.shape, interpolation=cv2.INTER_AREA), LEVEL_STOPS)
+    _, top, _, length = cv2.boundingRect(inside.view(np.uint8))
+    front = inside.copy()
+    front[: top + round(ROOT * length)] = False
+    if not front.any():
+        return 0.0
+    red, rim = stops[..., 0], front & (depth_inside(inside) < RIM)
+    lit = quantile(red[inside], LIT)
+    rim_red = np.where(red - stops[..., 1] > LEAST_REDNESS, red, lit)[rim]
+    return lit - max(quantile(rim_red, SHADED), quantile(red[front], SHADED))
+
+
+def quantile(values: Floats, share: float) -> float:
+    """The nearest value, for a tenth of the cost of NumPy's interpolated one."""
+    return float(np.sort(values)[int(share * len(values))])
