@@ -114,9 +114,9 @@ class GradedCrops:
         return np.asarray((targets * known).sum(0) / (known.sum(0) + 1e-6))
 
     def shares(self, rated: float, phantoms: float = 0, ungraded: float = 0) -> Floats:
-        """How often to draw each crop, for these shares of each kind. The panel's take the rest."""
+        """How often to draw each crop, for these shares of each kind. The panel's other photos take the rest."""
         on_panel, on_rated, drawn = np.array(self.on_panel), *(np.equal(self.sources, s) for s in (RATED_SET, PHANTOMS))
-        kinds = on_panel, on_rated, drawn, ~(on_panel | on_rated | drawn)
+        kinds = on_panel & ~on_rated, on_rated * (1 + 2 * on_panel), drawn, ~(on_panel | on_rated | drawn)
         shares = 1 - rated - phantoms - ungraded, rated, phantoms, ungraded
         weights = np.sum([kind * share / max(kind.sum(), 1) for kind, share in zip(kinds, shares, strict=True)], 0)
         return np.asarray(weights / weights.sum())

@@ -117,7 +117,9 @@ class LowerTeacher(nn.Module):
 class MobileStudent(nn.Module):
     def __init__(self, pretrained: bool = True) -> None:
         super().__init__()
-        self.encoder = timm.create_model(BACKBONE, pretrained=pretrained, features_only=True, out_indices=(3, 4))
+        self.encoder = timm.create_model(
+            BACKBONE, pretrained=pretrained, features_only=True, out_indices=(3, 4), drop_path_rate=0.05
+        )
         for name in ("conv_stem", "bn1"):
             self.encoder.get_submodule(name).requires_grad_(False)
         self.narrow = nn.Sequential(nn.Conv2d(960, 160, 1), nn.BatchNorm2d(160))
