@@ -1,6 +1,6 @@
 """Every feature through every interface, beside the published networks, in one run with the same threads. Linux only.
 
-    python benchmarks/speed.py [DATA]
+    python -m benchmarks.speed [DATA]
 
 With no data folder it times phantoms. Needs the `bench` extra, and takes about five minutes.
 """
@@ -23,16 +23,21 @@ import numpy as np
 import onnxruntime
 from PIL import Image
 from servers import running
-from speed_inputs import SIZES, framed, saved, scenes
-from timing import Connection, medians
 
 import tonguescope
 from benchmarks.figures import table
+from benchmarks.speed_inputs import SIZES, framed, saved, scenes
+from benchmarks.timing import Connection, medians
 from tonguescope import render
 from tonguescope.models.sessions import MOST_THREADS, SHIPPED
 
 THREADS = min(os.cpu_count(), MOST_THREADS)
 IN_A_ROW = ("ResNet-34 224", "U-Net 512", "ResNet-34 416")
+LARGE = {
+    "12 MP JPEG": ("close-up", "12 MP JPEG"),
+    "12 MP HEIC": ("close-up", "12 MP HEIC"),
+    "12 MP JPEG of a whole face": ("face", "12 MP JPEG"),
+}
 BATCH_SECONDS = 3
 # Through a small process, since a child's peak memory starts from its parent's.
 COLD = """
@@ -140,15 +145,15 @@ def time_features(photos, folder):
 
 def time_goals(pictures, photos, folder):
     """What the goals compare, taking turns."""
-    frames, small, large = [framed(p, 640, 480) for p in pictures], photos["1 MP JPEG"], photos["12 MP JPEG"]
-    ours = {
-        "check": on_each(tonguescope.check, frames),
-        "small": on_each(tonguescope.analyze, small),
-        "large": on_each(tonguescope.analyze, large),
-        "decode": on_each(lambda content: Image.open(io.BytesIO(content)).load(), large),
-    }
-    times = medians(ours | {name: network(folder, name) for name in IN_A_ROW}, 4, 3)
-    times |= {name: times[name] / len(pictures) for name in ours}
+    frames, small = [framed(p, 640, 480) for p in pictures], photos["close-up"]["1 MP JPEG"]
+    works = {"check": (tonguescope.check, frames), "small": (tonguescope.analyze, small)}
+    for label, (scene, size) in LARGE.items():
+        large = photos.get(scene, photos["close-up"])[size]
+        works[label] = partial(tonguescope.analyze, whole_face=scene == "face"), large
+        works[f"decode {label}"] = lambda content: Image.open(io.BytesIO(content)).load(), large
+    ours = {name: on_each(*work) for name, work in works.items()}
+    times = medians(ours | {name: network(folder, name) for name in IN_A_ROW}, 4, 2)
+    times |= {name: times[name] / len(works[name][1]) for name in ours}
     return times | {f"batch {workers}": in_batch((), small, 800, folder, workers) for workers in {1, THREADS}}
 
 
@@ -157,21 +162,30 @@ def main(folder, data):
     sam = float(subprocess.check_output(peers))
     pictures = scenes(data)
     photos = {kind: {size: [saved(p, size) for p in shown] for size in SIZES} for kind, shown in pictures.items()}
-    times, rows = time_goals(pictures["close-up"], photos["close-up"], folder), time_features(photos, folder)
+    times, rows = time_goals(pictures["close-up"], photos, folder), time_features(photos, folder)
 
-    in_a_row, half = sum(times[name] for name in IN_A_ROW), times["ResNet-34 416"] / 2
+    in_a_row, quarter = sum(times[name] for name in IN_A_ROW), times["ResNet-34 416"] / 4
     worst = {
         key: max(row[key] for (label, _), row in rows.items() if label == "`analyze`") for key in ("command", "its MB")
     }
     weights = sum(file.stat().st_size for file in SHIPPED.iterdir()) / 1e6
     goals = [
-        ("`analyze`, 1 MP JPEG, ms", "half of ResNet-34 at 416 px", half, times["small"], max),
-        ("times faster than the three in a row", "", 30, in_a_row / times["small"], min),
-        ("`analyze`, 12 MP JPEG, ms", "that half, and one full decode", half + times["decode"], times["large"], max),
+        ("`analyze`, 1 MP JPEG, ms", "a quarter of ResNet-34 at 416 px", quarter, times["small"], max),
+        ("times faster than the three in a row", "", 50, in_a_row / times["small"], min),
+        *(
+            (
+                f"`analyze`, {label}, ms",
+                "that quarter, and one full decode",
+                quarter + times[f"decode {label}"],
+                times[label],
+                max,
+            )
+            for label in LARGE
+        ),
         (
             "`check`, a 640×480 frame, ms",
-            "a fifth of ResNet-34 at 224 px",
-            times["ResNet-34 224"] / 5,
+            "0.12 of ResNet-34 at 224 px",
+            0.12 * times["ResNet-34 224"],
             times["check"],
             max,
         ),
@@ -180,7 +194,7 @@ def main(folder, data):
         (
             f"`batch` on {THREADS} cores",
             "times one worker's rate",
-            0.85 * THREADS,
+            0.9 * THREADS,
             times["batch 1"] / times[f"batch {THREADS}"],
             min,
         ),
