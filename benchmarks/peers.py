@@ -11,9 +11,9 @@ sys.path.insert(0, str(Path(__file__).parent / "published"))
 import numpy as np
 import torch
 from architectures import build
-from timing import medians
 from transformers import SamConfig, SamModel
 
+from benchmarks.timing import medians
 from tonguescope.learning.export import export
 
 folder, threads = Path(sys.argv[1]), int(sys.argv[2])

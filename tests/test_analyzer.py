@@ -73,7 +73,7 @@ def test_a_version_1_result_opens_and_its_ordinary_greasiness_is_no_sign():
     assert sum(greasiness["probabilities"].values()) == pytest.approx(1, abs=1e-4)
     assert loaded["measurements"].pop("greasiness_index") < 1
     del stored["findings"]["greasiness"], stored["measurements"]["red_tip"], stored["measurements"]["greasiness_index"]
-    assert loaded == stored | {"version": 2, "burst": None}
+    assert loaded == stored | {"version": 2, "burst": None, "color": stored["color"] | {"unused_chart": None}}
 
 
 def test_a_version_1_finding_whose_name_became_ours_keeps_its_values():

@@ -61,6 +61,8 @@ class Color:
     estimated: bool = False  # the profile was made from photos of tongues, not from a chart
     profile: str | None = None  # its name
     chart: Polygon | None = None  # the corners of a chart that was found, used or not
+    # Why a chart in view was not applied.
+    unused_chart: Literal["unknown_kind", "unreadable", "exposure", "poor_fit"] | None = None
 
     @property
     def is_calibrated(self) -> bool:

@@ -10,7 +10,7 @@ from tonguescope.language import Text
 from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import SPOILED_SURFACE, SPOILED_TONGUE_COLOR, MarkKind, Part, Sign
 
-CUSTOM_INKS = ("#ff4fd8", "#00b894", "#fff275", "#9d8cff", "#222222")
+CUSTOM_INKS = ("#ff9ff3", "#00b894", "#fff275", "#9d8cff", "#222222")
 # A custom finding may rest on anything, so whatever undermines a sign of the tongue undermines it.
 ANY_TONGUE_PROBLEM = SPOILED_SURFACE | SPOILED_TONGUE_COLOR
 

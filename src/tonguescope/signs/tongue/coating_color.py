@@ -62,6 +62,6 @@ SIGN = Sign(
     },
     marks={
         "yellow_coating": MarkKind(Text("Yellow coating", "黄苔"), YELLOWS, "#ffd21f", ("yellow_coverage",)),
-        "black_coating": MarkKind(Text("Grey-black coating", "灰黑苔"), BLACKS, "#7dffc8", ("black_coverage",)),
+        "black_coating": MarkKind(Text("Grey-black coating", "灰黑苔"), BLACKS, "#b388ff", ("black_coverage",)),
     },
 )

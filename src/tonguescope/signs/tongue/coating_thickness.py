@@ -59,7 +59,7 @@ SIGN = Sign(
     order=30,
     undermined_by=SPOILED_SURFACE - {"too_small"} | {"shadow"},
     read=read_coating,
-    values={"none": Text("scant or none", "少苔"), "thin": Text("thin", "薄"), "thick": Text("thick", "厚")},
+    values={"none": Text("scant", "少苔"), "thin": Text("thin", "薄"), "thick": Text("thick", "厚")},
     ordinary=("thin",),
     explanation=Text(
         "Whether the tongue shows through its coating. A thin coating is usual.", "透过舌苔能否看见舌体，常见为薄苔。"

@@ -49,11 +49,11 @@ SIGN = Sign(
     read=read_red_tip,
     values=PRESENCE,
     ordinary=("none",),
-    explanation=Text("The tip is clearly redder than the rest of the tongue.", "舌尖明显比舌的其余部分红。"),
+    explanation=Text("Whether the tip is redder than the rest of the tongue.", "舌尖是否比舌的其余部分更红。"),
     scales=(tuple(PRESENCE),),
     measurement="tip_redness",
     measurements={
         "tip_redness": Measure("ΔE00", "The tip's difference from the edges; negative if the tip is the less red.")
     },
-    marks={"red_tip": MarkKind(Text("Red tip", "舌尖红"), ("present",), "#ff9ff3")},
+    marks={"red_tip": MarkKind(Text("Red tip", "舌尖红"), ("present",), "#ff4fd8")},
 )
