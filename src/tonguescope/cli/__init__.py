@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tonguescope import TonguescopeError, __version__
-from tonguescope.cli import learning, photos, reference, serving, study
+from tonguescope.cli import grading, learning, photos, reference, serving, study
 from tonguescope.cli.terminal import ERROR, choose_language, command_language, complain
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ for command in (
     serving.serve,
     study.batch,
     study.export,
+    grading.grade,
     reference.calibrate,
     reference.dictionary,
     learning.train,

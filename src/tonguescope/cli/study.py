@@ -24,8 +24,9 @@ from tonguescope.cli.options import (
 from tonguescope.cli.terminal import complain, progress_bar, say
 from tonguescope.datasets.text import UTF8
 from tonguescope.language import Text
-from tonguescope.language.study_messages import MESSAGES, refusal
+from tonguescope.language.study_messages import MESSAGES
 from tonguescope.signs import MARKS
+from tonguescope.study.refusals import refusal
 
 if TYPE_CHECKING:
     from tonguescope.study.batch import Finished

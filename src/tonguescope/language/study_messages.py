@@ -1,6 +1,5 @@
 """What `batch`, `export` and `grade` say in the terminal. A refusal's key is its error code."""
 
-from tonguescope.errors import TonguescopeError
 from tonguescope.language.text import Text
 
 REFUSALS = {
@@ -141,7 +140,3 @@ MESSAGES = {
     "earlier": Text("The earlier {name} is kept as {copy}.", "原有的 {name} 已另存为 {copy}。"),
     "exported": Text("Saved {count} photos with their labels in {path}.", "已将 {count} 张照片及其标注保存到 {path}。"),
 }
-
-
-def refusal(code: str, **parts: object) -> TonguescopeError:
-    return TonguescopeError(REFUSALS[code].format(**parts), code)

@@ -11,7 +11,6 @@ from tonguescope.datasets.table_writers import WRITERS, Write, new_workbook
 from tonguescope.datasets.tables import LONGEST_LINE, is_blank
 from tonguescope.language import Language, Text
 from tonguescope.language.codebook import COLUMN_MEANINGS
-from tonguescope.language.study_messages import refusal
 from tonguescope.stored import write_whole
 from tonguescope.study.columns import Column, Row, carried_name, listed_column, result_columns, signs_in
 from tonguescope.study.corrections import Correction, Corrections, merge_corrections
@@ -20,6 +19,7 @@ from tonguescope.study.ledger import Ledger, key_of, open_ledger
 from tonguescope.study.observations import Observations
 from tonguescope.study.outputs import Kept
 from tonguescope.study.page import write_page
+from tonguescope.study.refusals import refusal
 from tonguescope.study.sheets import add_sheets, write_statistics
 from tonguescope.study.summary import Summary, summarize
 from tonguescope.study.survey import Survey, take_survey

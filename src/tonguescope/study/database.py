@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tonguescope.language.study_messages import refusal
 from tonguescope.study.outputs import WRITTEN_TABLE
+from tonguescope.study.refusals import refusal
 
 
 @contextmanager

@@ -8,11 +8,11 @@ from tonguescope.datasets.annotation import Annotation, Origin
 from tonguescope.datasets.exchange import EXPORTS, RECORD, Exported
 from tonguescope.datasets.files import is_file, sha256_of
 from tonguescope.imaging import jpeg_of, read_photo
-from tonguescope.language.study_messages import refusal
 from tonguescope.signs import MARKS
 from tonguescope.stored import new_folder
 from tonguescope.study.inputs import PROGRESS
 from tonguescope.study.ledger import open_ledger
+from tonguescope.study.refusals import refusal
 
 
 def export_study(study: Path, tool: str, out: Path, most: int | None) -> int:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from tonguescope.imaging.arrays import Floats
 MISSING = -1
 
 
+@lru_cache(maxsize=256)
 def level_key(cell: str) -> str:
     """One spelling of a level, whatever its letter case, width or spacing. A spreadsheet also saves 1 as 1.0."""
     spelled = " ".join(unicodedata.normalize("NFKC", cell).translate(DASHES).casefold().split())

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from tonguescope.datasets.annotation import Annotation
@@ -12,8 +13,8 @@ from tonguescope.datasets.exchange import RECORD
 from tonguescope.datasets.files import PHOTO_SUFFIXES, file_name, find_file, is_file, refuse_folder, walk
 from tonguescope.datasets.tables import TABLE_SUFFIXES, read_table
 from tonguescope.datasets.text import UTF8
-from tonguescope.language.study_messages import refusal
 from tonguescope.study.patients import PatientSheet
+from tonguescope.study.refusals import refusal
 
 PROGRESS = "progress.sqlite"
 # Pictures that cannot be analysed still get a row, which says why.
@@ -34,7 +35,7 @@ class Job:
     columns: dict[str, str] = field(default_factory=dict)  # the list's own
     corrections: tuple[Annotation, ...] = ()
 
-    @property
+    @cached_property
     def stem(self) -> str:
         """A name for its files. Photos in different folders often share a name, and a list may name one twice."""
         listed = self.name, self.columns.get("mask", ""), self.columns.get("profile", "")

@@ -5,9 +5,10 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +32,18 @@ CREATE TABLE IF NOT EXISTS outcomes (key BLOB PRIMARY KEY, row BLOB, fingerprint
 CREATE TABLE IF NOT EXISTS study (key BLOB, job TEXT, sureness REAL, reason TEXT, corrected INT);
 CREATE TABLE IF NOT EXISTS corrections (correction BLOB);
 CREATE TEMP TABLE listed (key BLOB, job TEXT, sureness REAL, reason TEXT, corrected INT);
-CREATE TEMP TABLE firsts (a REAL, b REAL, c REAL, d REAL, fingerprint BLOB, name TEXT);
-CREATE INDEX temp.by_quarters ON firsts (a, b, c, d)
+CREATE TEMP TABLE firsts (bucket INT, a REAL, b REAL, c REAL, d REAL, fingerprint BLOB, name TEXT);
+CREATE INDEX temp.by_quarters ON firsts (bucket, a, b, c, d)
 """
+NEAR_PHOTOS = f"""
+SELECT fingerprint, name FROM firsts
+WHERE bucket IN ({", ".join("?" * 16)}) AND {" AND ".join(f"{quarter} BETWEEN ? AND ?" for quarter in "abcd")}
+ORDER BY +rowid
+"""
+
+
+def bucket_of(levels: Iterable[float]) -> int:
+    return int.from_bytes(int(level / (2 * MOST_MEAN_GAP)) for level in levels)
 
 
 def content_of(path: Path | None) -> str | None:
@@ -95,14 +105,14 @@ class Ledger:
         """The earlier photo of this run of which this one is a copy. If there is none, it is noted as an original."""
         cells = np.frombuffer(fingerprint, np.uint8)
         quarters = cells.reshape(2, CELLS // 2, 2, -1).mean((1, 3)).ravel().tolist()
-        near = " AND ".join(f"{column} BETWEEN ? AND ?" for column in "abcd")
-        bounds = [level + side * MOST_MEAN_GAP for level in quarters for side in (-1, 1)]
-        for other, original in self._db.execute(
-            f"SELECT fingerprint, name FROM firsts WHERE {near} ORDER BY rowid", bounds
-        ):
-            if same_photo(cells, np.frombuffer(other, np.uint8))[0]:
-                return str(json.loads(original))
-        self._db.execute("INSERT INTO firsts VALUES (?, ?, ?, ?, ?, ?)", (*quarters, fingerprint, json.dumps(name)))
+        # A copy's four quarters are nearly as bright as its original's, so it lies in one of 16 buckets of a grid.
+        bounds = [(level - MOST_MEAN_GAP, level + MOST_MEAN_GAP) for level in quarters]
+        buckets = [bucket_of(corner) for corner in product(*bounds)]
+        near = self._db.execute(NEAR_PHOTOS, (*buckets, *chain(*bounds))).fetchall()
+        if near and (same := same_photo(cells, np.frombuffer(b"".join(row[0] for row in near), np.uint8))).any():
+            return str(json.loads(near[same.argmax()][1]))
+        values = bucket_of(quarters), *quarters, fingerprint, json.dumps(name)
+        self._db.execute("INSERT INTO firsts VALUES (?, ?, ?, ?, ?, ?, ?)", values)
         return None
 
     def remembered_corrections(self) -> list[Correction]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from tonguescope.datasets.files import sha256_of
-from tonguescope.language.study_messages import refusal
 from tonguescope.stored import scratch_folder
+from tonguescope.study.refusals import refusal
 
 WRITTEN_TABLE = "CREATE TABLE IF NOT EXISTS written (name TEXT, sha256 TEXT, PRIMARY KEY (name, sha256))"
 

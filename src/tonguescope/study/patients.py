@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 
 from tonguescope.datasets.tables import is_blank, read_table
 from tonguescope.datasets.text import tidy_name
-from tonguescope.language.study_messages import refusal
 from tonguescope.study.factors import level_key
+from tonguescope.study.refusals import refusal
 
 
 class PatientSheet:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from tonguescope.datasets.files import is_file
 from tonguescope.datasets.tables import column_names, is_blank
 from tonguescope.language import Text
-from tonguescope.language.study_messages import refusal
 from tonguescope.study.factors import Factor
 from tonguescope.study.inputs import Job, Sources
+from tonguescope.study.refusals import refusal
 
 FOLDER = "folder"  # groups by each photo's folder, unless a list has such a column
 MOST_GROUPS = 12

@@ -5,7 +5,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image
 
 from tonguescope import Analysis, Analyzer, Profile, TonguescopeError, render
 from tonguescope.datasets.annotation import Annotation
@@ -17,9 +16,8 @@ from tonguescope.errors import system_reason
 from tonguescope.imaging import Photo, jpeg_of, png_of, read_photo
 from tonguescope.imaging.fingerprint import fingerprint
 from tonguescope.imaging.geometry import contours_of
-from tonguescope.imaging.reading import HEADER_BYTES, open_image
 from tonguescope.language import Language, Text
-from tonguescope.language.study_messages import MESSAGES, refusal
+from tonguescope.language.study_messages import MESSAGES
 from tonguescope.render.picture import thumbnail
 from tonguescope.result import Polygon, polygon_of
 from tonguescope.signs import MARKS, mark_kind, sign_of
@@ -27,6 +25,7 @@ from tonguescope.signs.withholding import is_withheld
 from tonguescope.study.columns import Row, cells_of
 from tonguescope.study.corrections import changed_parts, with_drawn_marks
 from tonguescope.study.inputs import Job
+from tonguescope.study.refusals import refusal
 
 
 @dataclass(frozen=True)
@@ -112,14 +111,14 @@ def with_listed_names(message: str, job: Job) -> str:
 def outcome_of(job: Job, analyzer: Analyzer, settings: Settings) -> Outcome:
     # Taken first, so that a photo which is replaced meanwhile is done again by the next run.
     sha256 = sha256_of(job.photo) if is_file(job.photo) else None
-    photo = read_photo(job.photo)
+    photo = read_photo(job.photo, in_full=settings.whole_face)
     analyzer = analyzer.with_profile(Profile.load(job.profile) if job.profile else settings.profile)
     result, corrected = analyze_job(job, photo, analyzer, settings)
     custom = analyzer.networks.custom
     row = cells_of(result, custom) | {
         "sha256": sha256,
         "corrected": "|".join(corrected),
-        "camera_model": camera_of(job.photo),
+        "camera_model": photo.camera,
     }
     # In English and Chinese, so that a run in another language need not analyse again.
     row["description"] = [render.describe(result, "en"), render.describe(result, "zh")]
@@ -137,14 +136,3 @@ def outcome_of(job: Job, analyzer: Analyzer, settings: Settings) -> Outcome:
     kinds = [kind for kind in sought if not is_withheld(mark_kind(kind).finding, result.quality)]
     annotation = Annotation.of(result, job.photo, sorted({*kinds, *corrected} - {OUTLINE}))
     return Outcome(row, fingerprint(photo).tobytes(), thumbnail(photo, result), annotation, files)
-
-
-def camera_of(path: Path) -> str:
-    """The make and model that a photo's EXIF data gives, if any."""
-    with path.open("rb") as file:
-        header = file.read(HEADER_BYTES)
-        file.seek(0)
-        # The PNG reader's own `getexif` would decode the picture again.
-        tags = Image.Image.getexif(open_image(file, header))
-        make, model = (str(tags.get(tag, "")).strip("\0 ") for tag in (ExifTags.Base.Make, ExifTags.Base.Model))
-    return model if model.startswith(make) else f"{make} {model}".strip()

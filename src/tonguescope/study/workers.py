@@ -13,8 +13,9 @@ from typing import Protocol
 import cv2
 
 from tonguescope.imaging.reading import reuse_picture_memory
-from tonguescope.language.study_messages import MESSAGES, refusal
+from tonguescope.language.study_messages import MESSAGES
 from tonguescope.study.inputs import Job
+from tonguescope.study.refusals import refusal
 from tonguescope.study.work import Outcome, Settings, failure, work_on
 
 QUEUED_PER_WORKER = 8

@@ -1,0 +1,1 @@
+"""Blind grading: several raters give their own grades of the same photos."""
