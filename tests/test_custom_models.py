@@ -15,15 +15,21 @@ from shots import encoded, marks
 from tonguescope import Analysis, Analyzer, FormatError, render
 from tonguescope.datasets import labelme
 from tonguescope.datasets.annotation import Annotation, Shape
+from tonguescope.datasets.samples import Labels, Sample
 from tonguescope.datasets.sources import read_labels
 from tonguescope.imaging.geometry import contours_of
+from tonguescope.language import Text
 from tonguescope.learning.checks import check_labels
 from tonguescope.learning.custom.recipe import drop_regressions
-from tonguescope.learning.predictions import predict
+from tonguescope.learning.evaluation import evaluate_model
+from tonguescope.learning.predictions import Prediction, predict
+from tonguescope.learning.report import describe_evaluation
+from tonguescope.models.heads import SoftmaxHead
 from tonguescope.models.manifest import Manifest
-from tonguescope.models.sessions import SHIPPED
 from tonguescope.models.version1 import OwnCard
 from tonguescope.phantom import BODY_COLORS, Phantom
+from tonguescope.result import Finding
+from tonguescope.signs.amending import with_findings
 
 BODIES = {"寒": "pale", "热": "red"}
 
@@ -88,6 +94,33 @@ def test_a_model_is_never_tested_on_its_own_photos_nor_written_over(quick, label
     assert "exists already" in refused("train", *labels, "--quick", "svm", "--out", quick)
 
 
+def test_a_training_patients_new_photo_is_left_out(quick, tmp_path):
+    for seed, value in enumerate(BODIES, 50):
+        (tmp_path / f"{value}.png").write_bytes(encoded(drawn(seed, value).pixels))
+    (tmp_path / "labels.csv").write_text("photo,patient,寒热\n寒.png,3,寒\n热.png,new,热", "utf-8")
+    labels = read_labels([tmp_path], ["寒热"])
+    check_labels(labels)
+    evaluation = evaluate_model(labels, Analyzer(quick))
+    scored = evaluation.overall.grades["寒热"]
+    assert (evaluation.left_out, scored.photos, scored.figures["accuracy"].value) == (1, 1, 1)
+    assert "已排除" in describe_evaluation(evaluation, labels, "zh")
+
+
+@pytest.mark.parametrize(
+    ("held_out", "corrections_only", "replaced"), [(5, (), True), (5, ["fissures"], False), (4, (), False)]
+)
+def test_a_shipped_finding_is_replaced_only_on_fair_evidence(held_out, corrections_only, replaced, result):
+    votes = {"fissures": {"doctor": "severe"}}
+    sample = Sample(Path("a.jpg"), Text("", ""), votes=votes, corrections_only=frozenset(corrections_only))
+    custom, shipped = (
+        [Prediction(sample, with_findings(result, {"fissures": Finding(value, (value,), None, "rated")}))] * held_out
+        for value in ("severe", "mild")
+    )
+    trained = Manifest({"fissures": SoftmaxHead(("mild", "severe"), 0)})
+    kept = drop_regressions(trained, Labels([sample], {"fissures": ("mild", "severe")}), custom, shipped)
+    assert ("fissures" in kept.heads) == replaced
+
+
 def test_files_that_do_not_belong_together_are_refused(quick, pixels, tmp_path):
     folder = Path(shutil.copytree(quick, tmp_path / "model"))
     manifest = Manifest.load(folder / "manifest.json")
@@ -132,11 +165,9 @@ def test_a_stored_card_of_version_one_opens():
     assert OwnCard.from_json(text).to_dict() == json.loads(text)
 
 
-def test_a_model_folder_of_version_one_gives_its_finding(tmp_path):
+def test_a_model_folder_of_version_one_gives_its_finding():
     """An SVM that version 1 trained on the first 24 of these phantoms, less its copies of the shipped networks."""
-    for part in (SHIPPED, Path(__file__).parent / "stored" / "custom-model-1"):
-        shutil.copytree(part, tmp_path, ignore=shutil.ignore_patterns("manifest.json"), dirs_exist_ok=True)
-    analyzer = Analyzer(tmp_path)
+    analyzer = Analyzer(Path(__file__).parent / "stored" / "custom-model-1")
     for seed, value in enumerate(BODIES, 50):
         finding = analyzer.analyze(drawn(seed, value).pixels).findings["寒热"]
         assert finding.value == value and finding.probabilities[value] > 0.7

@@ -3,6 +3,7 @@
 import copy
 import io
 import json
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,13 +38,17 @@ DOCUMENTS = {
             {"image_id": 1, "category_id": 1, "segmentation": [np.ravel(OUTLINE).tolist()]},
             {"image_id": 1, "category_id": 2, "bbox": [1, 2, 3, 4]},
             {"image_id": 1, "category_id": 2, "segmentation": {"size": [40, 40], "counts": [90, 5, 35, 5, 1465]}},
+            {"image_id": 1, "category_id": 2, "segmentation": {"size": [40, 40], "counts": "j25S10f\\1"}},
         ],
         "categories": [{"id": 1, "name": "tongue"}, {"id": 2, "name": "spot"}],
     },
 }
 TEXTS = {
     "table.csv": "Study\nphoto,patient,split,mask,rater,fissures\na.png,7,train,m.png,A,mild\na,7,,,B,无\n",
-    "yolo/data.yaml": "names:\n  0: tongue\n  1: spot\n",
+    "yolo/data.yaml": "path: .\ntrain: train.txt\nnames:\n  0: tongue\n  1: spot\n",
+    "voc.xml": "<annotation><filename>a.png</filename><size><width>40</width><height>40</height></size><object>"
+    "<name>spot</name><bndbox><xmin>1</xmin><ymin>2</ymin><xmax>9</xmax><ymax>8</ymax></bndbox></object></annotation>",
+    "yolo/train.txt": "./a.png\n",
     "yolo/a.txt": "0 .2 .2 .8 .2 .8 .5 .5 .8 .2 .5\n1 .5 .5 .1 .1\n",
 }
 ODD = st.sampled_from(
@@ -65,7 +70,14 @@ def workbook():
     return buffer.getvalue()
 
 
-FILES = {name: text.encode() for name, text in TEXTS.items()} | {"table.xlsx": workbook()}
+def archive():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as packed:
+        packed.writestr(zipfile.ZipInfo("set/labels.csv"), TEXTS["table.csv"], zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+FILES = {name: text.encode() for name, text in TEXTS.items()} | {"table.xlsx": workbook(), "set.zip": archive()}
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +128,7 @@ def test_damaged_bytes(name, folder, edits):
     content = FILES[name]
     for share, cut, scrap in edits:
         at = int(share * len(content))
-        content = content[:at] + scrap + content[at + (len(scrap) if name.endswith("xlsx") else cut) :]
+        content = content[:at] + scrap + content[at + (len(scrap) if name.endswith(("xlsx", "zip")) else cut) :]
     with suppress(TonguescopeError):
         read(folder, name, content)
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from tonguescope.calibration.profile import Profile
-from tonguescope.datasets.files import find_file
+from tonguescope.datasets.files import find_file, is_file
 from tonguescope.datasets.samples import Sample
+from tonguescope.datasets.tables import is_blank, read_table
 from tonguescope.datasets.terms import custom_value, finding_named, split_named, value_named
 from tonguescope.datasets.text import fault_at, place, tidy_name
 from tonguescope.errors import FormatError
@@ -15,8 +17,8 @@ from tonguescope.language import Text
 from tonguescope.signs import FINDINGS
 
 BOOKKEEPING = {"photo", "patient", "rater", "device", "split", "mask", "profile"}
-PLACEHOLDERS = {"", "_", "/", "?", "na", "n/a", "nan", "null"}
-PLACEHOLDERS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+MACHINE = "machine_"  # the app exports its own answer beside each grade, under this prefix
+GRADING_STATE = "grading.sqlite"  # beside the table of `tonguescope grade`
 DASH = "-"  # a grade beside plus signs, and otherwise a placeholder
 INCOMPLETE_ROW = Text(
     "a row needs a photo, and its split is train, validation or test.",
@@ -35,15 +37,59 @@ def heading_of(column: str) -> tuple[str, str]:
     return (finding_named(named[1]), named[2]) if named else (finding_named(column), "")
 
 
+@dataclass(frozen=True)
+class GradeTable:
+    path: Path
+    rows: list[tuple[int, dict[str, str]]]  # with their line numbers
+
+    @classmethod
+    def read(cls, path: Path, encoding: str) -> "GradeTable":
+        return cls(path, list(read_table(path, encoding)))
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.rows[0][1]) if self.rows else []
+
+    @property
+    def reviewed(self) -> list[str]:
+        """The columns that have the app's own answer beside them."""
+        return [column for column in self.columns if MACHINE + column in self.columns]
+
+    @property
+    def other_columns(self) -> list[str]:
+        """The findings that its columns might be."""
+        left_out = BOOKKEEPING | {MACHINE + column for column in self.reviewed}
+        return [heading_of(column)[0] for column in self.columns if column not in left_out]
+
+    @property
+    def findings(self) -> set[str]:
+        """Those that are known to be findings: ours, and any that the app or the grading page asked about."""
+        is_graded = self.path.name == "grades.csv" and is_file(self.path.with_name(GRADING_STATE))
+        return {*FINDINGS, *(self.other_columns if is_graded else self.reviewed)}
+
+    @property
+    def corrections_only(self) -> frozenset[str]:
+        """Our findings whose grades never agree with the app's answers, as in an export without confirmed grades."""
+        return frozenset(
+            name
+            for name in FINDINGS.keys() & self.reviewed
+            if not any(cells[name] and cells[name] == cells[MACHINE + name] for _, cells in self.rows)
+        )
+
+
 def name_in(cell: str) -> str:
     """Tidy a patient's or a device's name. A placeholder gives none, or it would make one patient of many."""
-    return "" if not cell or custom_value(cell) in (*PLACEHOLDERS, DASH) else tidy_name(cell)
+    if not cell or is_blank(cell):
+        return ""
+    # A spreadsheet turns 007 into 7 or 7.0, and that must not make a seen patient a new one.
+    number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", name := tidy_name(cell))
+    return number[1] if number else name
 
 
 def grade_in(cell: str, finding: str, where: Text) -> str:
     """The value that a cell gives to a finding, or empty. Raise if a finding of ours has no such value."""
     value = custom_value(cell) if cell else ""
-    if value in PLACEHOLDERS or (value == DASH and finding in FINDINGS):
+    if not value or (finding in FINDINGS if value == DASH else is_blank(cell)):
         return ""
     if finding not in FINDINGS:
         return value
@@ -73,5 +119,5 @@ def sample_in_row(
     for column, cell in cells.items():
         finding, rater = heading_of(column)
         if column not in BOOKKEEPING and finding in findings and (grade := grade_in(cell, finding, where)):
-            sample.add_vote(finding, rater or tidy_name(cells.get("rater", "")) or str(table), grade, where)
+            sample.add_vote(finding, rater or tidy_name(cells.get("rater", "")) or str(table.absolute()), grade, where)
     return sample

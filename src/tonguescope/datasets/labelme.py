@@ -9,14 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from tonguescope.datasets.annotation import CORNER, Annotation, Shape, validated
-from tonguescope.datasets.files import find_file, is_file
-from tonguescope.errors import FormatError, PhotoError
+from tonguescope.datasets.annotation import CORNER, Annotation, Shape, read_json, reading_shape, validated
+from tonguescope.datasets.files import is_file
+from tonguescope.datasets.photo_names import find_photo
+from tonguescope.datasets.text import CANNOT_READ
+from tonguescope.errors import FormatError
 from tonguescope.imaging import read_photo
 from tonguescope.imaging.arrays import Points
 from tonguescope.imaging.geometry import contours_of, ellipse
+from tonguescope.language import Text
 
-PHOTO_FOLDER = "."
+NO_EXTENT = Text("a point has no extent; draw a box around it.", "点没有范围，请改画方框。")
+NOT_BASE64 = Text("its imageData is damaged", "其中的 imageData 已损坏")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Document:
     imagePath: str
     imageWidth: int | None = None
     imageHeight: int | None = None
+    imageData: str | None = None
 
 
 def points_of(drawn: Drawn) -> Points:
@@ -45,7 +50,7 @@ def points_of(drawn: Drawn) -> Points:
         patch = read_photo(base64.b64decode(drawn.mask)).pixels().any(2)
         return np.asarray(contours_of(np.asarray(patch))[0] + points.min(0) + CORNER)
     if drawn.shape_type in ("point", "points"):
-        raise ValueError("a point has no extent; draw a box around it")
+        raise FormatError(NO_EXTENT)
     return points
 
 
@@ -53,15 +58,26 @@ def read(content: Any, path: Path, photos: Path | None) -> Annotation:
     document = validated(Document, content, path)
     shapes = []
     for number, drawn in enumerate(document.shapes, 1):
-        try:
+        with reading_shape(path, number):
             shapes.append(Shape.of(drawn.label, points_of(drawn)))
-        except (ValueError, IndexError, PhotoError) as error:
-            raise FormatError(f"Cannot read shape {number} of {path}: {str(error).rstrip('.')}.") from error
-    # The stated path is often one on the machine where the labelling was done.
-    names = document.imagePath, PureWindowsPath(document.imagePath).name, path.stem
-    found = [find_file(name, *filter(None, (path.parent, photos))) for name in names]
     size = document.imageWidth or 0, document.imageHeight or 0
-    return Annotation(next(filter(is_file, found), found[0]), size, tuple(shapes))
+    photo = find_photo((document.imagePath, path.stem), (path.parent, photos), photos)
+    if is_file(photo) or not document.imageData:
+        return Annotation(photo, size, tuple(shapes))
+    # Named as LabelMe would have it beside this file, so that a table's row can join it.
+    photo = path.with_name(path.stem + PureWindowsPath(document.imagePath).suffix)
+    return Annotation(photo, size, tuple(shapes), embedded_in=path)
+
+
+def extract_photo(path: Path, encoding: str, target: Path) -> Path:
+    """Write the photo that a file holds in `imageData`. It is read anew, so that a set's are never all in memory."""
+    try:
+        content = base64.b64decode(read_json(path, encoding)["imageData"])
+        target.parent.mkdir()
+        target.write_bytes(content)
+    except ValueError as error:
+        raise FormatError(CANNOT_READ.format(path=path, reason=NOT_BASE64)) from error
+    return target
 
 
 def write(annotations: Iterable[Annotation], kinds: list[str], folder: Path) -> None:

@@ -17,6 +17,7 @@ from tonguescope.imaging.geometry import Size, fill
 from tonguescope.language import Text
 from tonguescope.result import Box
 
+CONSENSUS = "consensus"  # the rater whose grade settles a dispute
 # A photo has at most one of each.
 SINGLE_FACTS = {
     "patient": Text("patient", "患者"),
@@ -46,6 +47,8 @@ class Sample:
     profile: Profile | None = None
     annotation: Annotation | None = None
     votes: dict[str, dict[str, str]] = field(default_factory=dict)  # by finding, then by rater
+    # Findings whose table lists only photos that the shipped model got wrong, which cannot judge it.
+    corrections_only: frozenset[str] = frozenset()
     # `check_labels` fills these in.
     size: Size | None = None
     sha256: str = ""
@@ -91,14 +94,20 @@ class Sample:
                 self.add_vote(finding, rater, value, other.where)
 
     def tally(self, finding: str, values: tuple[str, ...]) -> Floats:
-        """Count the raters' votes for each value."""
-        counts = Counter(self.votes.get(finding, {}).values())
+        """Count the raters' votes for each value, leaving out any consensus."""
+        counts = Counter(value for rater, value in self.votes.get(finding, {}).items() if rater != CONSENSUS)
         return np.array([counts[value] for value in values])
 
+    def shares(self, finding: str) -> dict[str, float]:
+        """Each value's share of the votes. A consensus has all of them."""
+        votes = self.votes.get(finding, {})
+        counted = [votes[CONSENSUS]] if CONSENSUS in votes else list(votes.values())
+        return {value: counted.count(value) / len(counted) for value in counted}
+
     def grade(self, finding: str) -> str:
-        """The value with most votes; empty if there are none, or if the raters tie."""
-        counts = Counter(self.votes.get(finding, {}).values())
-        best = [value for value, count in counts.items() if count == max(counts.values())]
+        """The value with the largest share; empty if there is none, or if the raters tie."""
+        shares = self.shares(finding)
+        best = [value for value, share in shares.items() if share == max(shares.values())]
         return best[0] if len(best) == 1 else ""
 
 
@@ -108,6 +117,7 @@ class Labels:
 
     samples: list[Sample]
     values: dict[str, tuple[str, ...]]  # of each finding, as far as the labels have them
+    named: frozenset[str] = frozenset()  # findings that the user asked for by name
     model_labelled: frozenset[str] = frozenset()  # findings whose labels a model made
     unused: tuple[str, ...] = ()  # columns that were not taken for findings
 

@@ -45,6 +45,12 @@ SENTENCES = {
         "Columns left out, unless --finding names them: {names}.",
         "以下各列未采用，需要时请用 --finding 指定：{names}。",
     ),
+    "corrections_only": Text(
+        "The app's grades of {names} are all corrections. The shipped model is wrong on every one, so they cannot show "
+        "another to be better. Confirm the grades that are right too, and export again.",
+        "应用导出的 {names} 评级全是更正。内置模型在这些照片上必然全错，因此不能据此判断别的模型更好。"
+        "请把判对的也确认后重新导出。",
+    ),
     "sound": Text(
         "The labels are sound. To train on them, name a model folder with --out.",
         "标注没有问题。要开始训练，请用 --out 指定模型文件夹。",
@@ -54,8 +60,8 @@ SENTENCES = {
     ),
     "ungraded": Text("None of these photos has this grade.", "这些照片都没有这一项的评级。"),
     "left_out": Text(
-        "Left out {count} photos of patients whom the model was trained on.",
-        "有 {count} 张照片的患者参与过该模型的训练，已排除。",
+        "Left out {count} photos of patients whom the model was trained on, known by their ids or their photos.",
+        "有 {count} 张照片的患者参与过该模型的训练（按编号或照片识别），已排除。",
     ),
     "held_out": Text(
         "# On the held-out photos\n\nThey also tuned the model, so test it on others too.",

@@ -14,6 +14,7 @@ from tonguescope.datasets.terms import coarser_values
 from tonguescope.imaging.arrays import Floats
 from tonguescope.learning.metrics.boxes import Detection, match_boxes
 from tonguescope.learning.metrics.outlines import outline_figures
+from tonguescope.signs import sign_of
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,13 @@ class GradeOutcomes:
 
 
 def predict(samples: list[Sample], models: Path | None, research: bool = False) -> list[Prediction]:
-    """Analyse each sample's photo with its own profile, on all cores."""
+    """Analyse each sample's photo with its own profile, on all cores. One with only veins graded is an underside."""
     analyzer = Analyzer(models, threads=1)
 
     def analyzed(sample: Sample) -> Prediction:
-        return Prediction(sample, analyzer.with_profile(sample.profile).analyze(sample.path, research=research))
+        underside = {sign_of(finding).part for finding, votes in sample.votes.items() if votes} == {"underside"}
+        result = analyzer.with_profile(sample.profile).analyze(sample.path, underside=underside, research=research)
+        return Prediction(sample, result)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(analyzed, samples))

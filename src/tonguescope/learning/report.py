@@ -73,6 +73,8 @@ def describe_labels(labels: Labels, language: Language = "en") -> str:
     if agreements:
         header = headings("finding", "several_raters", "agreement", "Fleiss' κ", "Gwet's AC1")
         parts.append(table(header, agreements, language))
+    if biased := [name for name in labels.values if any(s.grade(name) and name in s.corrections_only for s in samples)]:
+        parts.append(sentence("corrections_only", language, names=", ".join(biased)))
     if labels.unused:
         parts.append(sentence("unused", language, names=", ".join(labels.unused)))
     return "\n".join(parts)
@@ -98,14 +100,17 @@ def grade_tables(rows: list[tuple[Text, GradeScore]], values: tuple[str, ...], l
     )
 
 
-def score_sections(rows: list[tuple[Text, Scores]], labels: Labels, language: Language) -> Iterator[str]:
+def score_sections(
+    rows: list[tuple[Text, Scores]], labels: Labels, skipped: dict[str, Text], language: Language
+) -> Iterator[str]:
     """A section for the outline, each finding and the marks, with a row for each of the named scores."""
     if outlined := [(name, s.outline.photos, *s.outline.figures.values()) for name, s in rows if s.outline]:
         header = headings("", "photos", *outlines.MEASURES)
         yield f"## {WORDS['outline'][language]}\n\n{table(header, outlined, language)}"
     for finding, values in labels.values.items():
         graded = [(name, scores.grades[finding]) for name, scores in rows if finding in scores.grades]
-        yield f"## {finding}\n\n{grade_tables(graded, values, language)}"
+        body = f"{skipped[finding][language]}\n" if finding in skipped else grade_tables(graded, values, language)
+        yield f"## {finding}\n\n{body}"
     if marked := [
         (kind, name, mark.photos, mark.boxes, mark.ap50)
         for kind in labels.kinds
@@ -123,7 +128,7 @@ def describe_evaluation(evaluation: Evaluation, labels: Labels, language: Langua
         *((WORDS["device"].format(name=name or "?"), scores) for name, scores in evaluation.by_device.items()),
     ]
     notes = [sentence("left_out", language, count=evaluation.left_out)] if evaluation.left_out else []
-    return "\n".join([*notes, *score_sections(rows, labels, language)])
+    return "\n".join([*notes, *score_sections(rows, labels, evaluation.skipped, language)])
 
 
 def outputs_of(manifest: Manifest) -> list[Text]:
@@ -136,7 +141,7 @@ def describe_training(training: Training, labels: Labels, language: Language = "
     kept = outputs_of(training.kept)
     parts = [
         sentence("held_out", language),
-        *score_sections(rows, labels, language),
+        *score_sections(rows, labels, training.skipped, language),
         sentence("gives", language, names=COMMA.join(kept or [WORDS["nothing"]])),
     ]
     if dropped := [output for output in outputs_of(training.trained) if output not in kept]:

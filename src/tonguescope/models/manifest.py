@@ -43,6 +43,7 @@ class Manifest(Stored):
     seen: tuple[str, ...] = ()  # the start of each training photo's SHA-256, so that none is tested on
     rated_device: Scale | Ellipsoid | None = None  # tells photos from the device whose photos people graded
     typical_tongue: tuple[float, ...] = ()  # those photos' summary in true colour, which estimated profiles aim at
+    patients: tuple[str, ...] = ()  # a salted hash of each training patient's id, so that none is tested on
 
     @property
     def custom_heads(self) -> dict[str, SoftmaxHead]:

@@ -42,7 +42,7 @@ def cut_all(samples: list[Sample], manifest: Manifest) -> dict[Sample, Crop]:
 
 def label_key(sample: Sample) -> object:
     """Everything of a sample that training reads. Paths stay out of it, as a ZIP is unpacked anew each time."""
-    votes = {finding: sorted(by_rater.values()) for finding, by_rater in sample.votes.items()}
+    votes = {finding: sorted(sample.shares(finding).items()) for finding in sample.votes}
     shapes = sample.annotation and sample.annotation.shapes
     return (
         sample.sha256,

@@ -15,7 +15,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from tonguescope.datasets.splits import folds_of
-from tonguescope.errors import TonguescopeError
 from tonguescope.learning.calibration import calibrated
 from tonguescope.learning.predictions import Prediction
 from tonguescope.models.heads import SoftmaxHead, quick_scores
@@ -38,16 +37,17 @@ def classifier(route: Route, count: int, seed: int) -> Pipeline:
 
 def fit_classifier(
     predictions: list[Prediction], finding: str, head: SoftmaxHead, route: Route, seed: int, folder: Path
-) -> SoftmaxHead:
-    """Write one finding's ONNX file, and give its head, calibrated by cross-validation."""
+) -> SoftmaxHead | None:
+    """Write one finding's ONNX file, and give its head, calibrated by cross-validation. None if too few are usable."""
     usable = [
         p
         for p in predictions
         if p.sample.grade(finding) and p.result.tongue and not spoils_a_tongue_sign(p.result.quality)
     ]
     grades = [each.sample.grade(finding) for each in usable]
-    if len(set(grades)) < 2:
-        raise TonguescopeError(f"The usable photos do not have two values of {finding} between them.")
+    patients = len({each.sample.group for each in usable})
+    if min(len(set(grades)), patients) < 2:
+        return None
     head = replace(head, values=tuple(value for value in head.values if value in grades))
     truth = np.array([head.values.index(value) for value in grades])
     names = sorted({name for each in usable for name in each.result.measurements} - {"outline_sureness"})
@@ -57,7 +57,7 @@ def fit_classifier(
     rows = np.where(np.isfinite(rows[:, common]), rows[:, common], medians)
 
     out_of_fold = np.zeros((len(rows), len(head.values)))
-    for fold in folds_of([each.sample for each in usable], FOLDS, seed):
+    for fold in folds_of([each.sample for each in usable], min(FOLDS, patients), seed):
         members = set(fold)
         held = np.array([each.sample in members for each in usable])
         if len(set(truth[~held])) > 1:
@@ -77,7 +77,8 @@ def fit_classifier(
 def fit_classifiers(
     manifest: Manifest, predictions: list[Prediction], route: Route, seed: int, folder: Path
 ) -> Manifest:
+    """Fit every head of a manifest, and drop those for which too few photos are usable."""
     heads = {
         name: fit_classifier(predictions, name, head, route, seed, folder) for name, head in manifest.heads.items()
     }
-    return replace(manifest, heads=heads)
+    return replace(manifest, heads={name: head for name, head in heads.items() if head})

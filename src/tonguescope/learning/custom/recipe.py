@@ -1,38 +1,27 @@
 """From checked labels to a model folder."""
 
 import logging
-from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
 from tonguescope.datasets.samples import Labels, Sample
-from tonguescope.datasets.splits import fit_and_validation
-from tonguescope.errors import TonguescopeError
+from tonguescope.language import Text
 from tonguescope.learning.calibration import calibrated
+from tonguescope.learning.custom.planning import CANNOT_LEARN, ONE_VALUE, Method, check_skipped, plan
 from tonguescope.learning.metrics.boxes import average_precision, best_threshold
 from tonguescope.learning.predictions import Prediction, grade_outcomes, mark_outcomes, predict
 from tonguescope.learning.scores import Scores, score
-from tonguescope.models.heads import SoftmaxHead
-from tonguescope.models.manifest import MANIFEST_FILE, Detector, Manifest
+from tonguescope.learning.seen import with_seen
+from tonguescope.models.manifest import MANIFEST_FILE, Manifest
 from tonguescope.signs import FINDINGS, MARKS
 from tonguescope.stored import new_folder
 
-MOST_VALUES = 20
+FEWEST_TO_JUDGE = 5  # held-out grades, for a finding to take the place of the shipped one
 # Where the few held-out marks all scored well, other photos' marks may not.
 HIGHEST_SCORE_THRESHOLD = 0.3
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Method:
-    quick: Literal["svm", "forest"] | None = None
-    backbone: str | None = None
-    effort: float = 1.0
-    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -43,38 +32,7 @@ class Training:
     kept: Manifest
     custom: Scores
     shipped: Scores
-
-
-def plan(labels: Labels, samples: list[Sample], method: Method) -> Manifest:
-    """Say what there is to learn."""
-    for name, values in labels.values.items():
-        counts = Counter(vote for sample in labels.samples for vote in set(sample.votes[name].values()))
-        if name in FINDINGS and FINDINGS[name].part != "tongue":
-            raise TonguescopeError(
-                f"{name} is not seen on top of the tongue, so it cannot be learned. Choose with --finding."
-            )
-        if not 2 <= len(values) <= MOST_VALUES:
-            raise TonguescopeError(
-                f"{name} has {len(values)} values, and learning needs 2 to {MOST_VALUES}. Choose with --finding."
-            )
-        if name not in FINDINGS and (lone := [value for value in values if counts[value] == 1]):
-            raise TonguescopeError(
-                f"{name} is {lone[0]!r} in only one photo. Mend it if it is a slip, or else clear it."
-            )
-    if not fit_and_validation(samples, method.seed)[0]:
-        raise TonguescopeError("Every photo is in the validation or test split, so there is none to train on.")
-    if method.quick and not labels.values:
-        raise TonguescopeError("The quick route learns only grades, and there are none.")
-    indices = accumulate((1 if method.quick else len(values) for values in labels.values.values()), initial=0)
-    return Manifest(
-        {
-            name: SoftmaxHead(values, index, "agreement" if name in labels.model_labelled else "rated")
-            for (name, values), index in zip(labels.values.items(), indices, strict=False)
-        },
-        {kind: Detector(index) for index, kind in enumerate(labels.kinds) if not method.quick},
-        not method.quick and any(sample.has_outline for sample in samples),
-        tuple(sorted({sample.sha256 for sample in samples})),
-    )
+    skipped: dict[str, Text]  # the findings that could not be learned, each with a sentence on why
 
 
 def calibrate_network(manifest: Manifest, held_out: list[Prediction]) -> Manifest:
@@ -94,11 +52,12 @@ def calibrate_network(manifest: Manifest, held_out: list[Prediction]) -> Manifes
 def drop_regressions(
     manifest: Manifest, labels: Labels, custom: list[Prediction], shipped: list[Prediction]
 ) -> Manifest:
-    """Drop each output that the shipped model gives too, unless ours does as well on the held-out photos."""
+    """Drop each output that the shipped model gives too, unless the custom one does as well on the held-out photos."""
 
     def correct(predictions: list[Prediction], name: str) -> int:
-        outcomes = grade_outcomes(predictions, name, labels.values[name])
-        return int(np.sum(outcomes.predicted == outcomes.truth))
+        fair = [each for each in predictions if name not in each.sample.corrections_only]
+        outcomes = grade_outcomes(fair, name, labels.values[name])
+        return int(np.sum(outcomes.predicted == outcomes.truth)) if len(outcomes.truth) >= FEWEST_TO_JUDGE else 0
 
     def overlap(predictions: list[Prediction]) -> float:
         return float(sum(each.outline_figures[0] for each in predictions if each.sample.has_outline))
@@ -106,9 +65,9 @@ def drop_regressions(
     def precision(predictions: list[Prediction], kind: str) -> float:
         return average_precision(*mark_outcomes(predictions, kind))
 
-    def is_as_good(ours: float, theirs: float) -> bool:
-        # With nothing held out to judge by, both score zero.
-        return ours >= theirs and ours > 0
+    def is_as_good(after: float, before: float) -> bool:
+        # With too little held out to judge by, both score zero.
+        return after >= before and after > 0
 
     heads = {
         name: head
@@ -127,8 +86,8 @@ def drop_regressions(
 
 def train_custom(labels: Labels, samples: list[Sample], method: Method, out: Path) -> Training:
     """Write a model folder from these samples, of which a part is held out to calibrate and score it."""
-    planned = plan(labels, samples, method)
-    fit, validation = fit_and_validation(samples, method.seed)
+    laid_out = plan(labels, samples, method)
+    planned, fit, validation, skipped = laid_out.manifest, laid_out.fit, laid_out.validation, dict(laid_out.skipped)
     log.info("Training on %d photos, and holding out %d of other patients.", len(fit), len(validation))
     checkpoint = None
     with new_folder(out) as folder:
@@ -143,6 +102,9 @@ def train_custom(labels: Labels, samples: list[Sample], method: Method, out: Pat
 
             measured = predict(fit, None, research=True)
             trained = fit_classifiers(planned, measured, method.quick, method.seed, folder)
+            for finding in planned.heads.keys() - trained.heads.keys():
+                skipped[finding] = CANNOT_LEARN.format(finding=finding, reason=ONE_VALUE)
+            check_skipped(skipped, labels, trained)
         else:
             from tonguescope.learning.custom.fitting import fit_network
 
@@ -156,7 +118,7 @@ def train_custom(labels: Labels, samples: list[Sample], method: Method, out: Pat
             # Fitting again with the held-out photos costs seconds, and with few labels every one counts.
             unfitted = replace(kept, heads={name: planned.heads[name] for name in kept.heads})
             kept = fit_classifiers(unfitted, measured + shipped, method.quick, method.seed, folder)
-        kept.save(folder / MANIFEST_FILE)
+        with_seen(kept, samples).save(folder / MANIFEST_FILE)
         for network in {*trained.networks} - {*kept.networks}:
             (folder / f"{network}.onnx").unlink()
     if checkpoint:
@@ -168,4 +130,5 @@ def train_custom(labels: Labels, samples: list[Sample], method: Method, out: Pat
         kept,
         score(custom, values, trained.detectors, trained.outline),
         score(shipped, shipped_values, trained.detectors.keys() & MARKS, trained.outline),
+        skipped,
     )

@@ -39,8 +39,8 @@ def cut_out(sample: Sample, manifest: Manifest, networks: Networks) -> Crop | No
     matrix = crop_matrix(outline, lean, STORED_SIZE, CROP_FILL * CROP_SIZE / STORED_SIZE)
     pixels = choose_correction(photo, scene, sample.profile).apply(photo.view(matrix, size))
     inside = np.zeros(size, bool) if tongue is None else warp(tongue.view(np.uint8) * 255, matrix, size) > 127
-    votes = [sample.tally(name, head.values) for name, head in manifest.heads.items()]
-    targets = {"grades": np.concatenate([[], *(v / max(v.sum(), 1) for v in votes)], dtype=np.float32)}
+    shares = [sample.shares(name).get(value, 0) for name, head in manifest.heads.items() for value in head.values]
+    targets = {"grades": np.array(shares, np.float32)}
     boxes = {k: np.array([transform(matrix, corners_of(box)) for box in sample.boxes(k)]) for k in sample.kinds}
     return Crop(pixels, inside.view(np.uint8), targets, boxes).compressed()
 

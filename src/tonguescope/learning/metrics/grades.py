@@ -7,11 +7,7 @@ input each time. So they are written on arrays, and tests hold them equal to sci
 import numpy as np
 
 from tonguescope.imaging.arrays import Floats
-from tonguescope.learning.calibration import COVERAGE as COVERAGE
-from tonguescope.learning.calibration import conformal_threshold
 from tonguescope.statistics.agreement import cross_table
-
-floor_for = conformal_threshold
 
 MEASURES = ("accuracy", "sensitivity", "specificity", "F1", "κ", "AUC")
 VALUE_MEASURES = ("sensitivity", "specificity", "F1", "AUC")
