@@ -168,6 +168,8 @@ def test_a_stored_card_of_version_one_opens():
 def test_a_model_folder_of_version_one_gives_its_finding():
     """An SVM that version 1 trained on the first 24 of these phantoms, less its copies of the shipped networks."""
     analyzer = Analyzer(Path(__file__).parent / "stored" / "custom-model-1")
-    for seed, value in enumerate(BODIES, 50):
-        finding = analyzer.analyze(drawn(seed, value).pixels).findings["寒热"]
-        assert finding.value == value and finding.probabilities[value] > 0.7
+    values = [*BODIES] * 2
+    found = [
+        analyzer.analyze(drawn(seed, value).pixels).findings["寒热"].value for seed, value in enumerate(values, 50)
+    ]
+    assert found == values

@@ -179,6 +179,13 @@ def test_vocs_lists_and_cocos_file_names_give_the_split(tmp_path):
     assert read(tmp_path / "coco", {"annotations/instances_val2017.json": coco()["a.json"]})[0].split == "validation"
 
 
+@pytest.mark.parametrize(("right", "expected"), [(59.2, 58.7), (50, 59.5)])
+def test_a_polygon_is_trusted_over_its_rounded_box_but_not_over_a_moved_one(right, expected, tmp_path):
+    document = json.loads(coco()["a.json"])
+    document["annotations"][0]["segmentation"] = [[20, 10, right, 10, right, 40, 20, 40]]
+    assert read(tmp_path, {"a.json": json.dumps(document)})[0].boxes("fissure") == [(19.5, 9.5, expected, 39.5)]
+
+
 def with_tongue(runs):
     document = json.loads(coco()["a.json"])
     document["categories"][0]["name"], document["annotations"][0]["segmentation"] = "tongue", runs

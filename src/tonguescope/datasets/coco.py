@@ -20,10 +20,12 @@ from tonguescope.imaging import MAX_PIXELS
 from tonguescope.imaging.arrays import Points
 from tonguescope.imaging.geometry import contours_of, corners_of
 from tonguescope.language import Text
+from tonguescope.result import box_of
 
 FILE = "annotations/instances_default.json"  # where Datumaro and CVAT look
 # Each run is up to six characters, of which the last has no "more follows" bit. pycocotools' C code trusts this.
 COMPRESSED_RUNS = re.compile(r"(?:[P-o]{0,5}[0-O])++")
+ROUNDING = 1.5  # pixels
 BAD_RUNS = Text("its mask's runs do not add up.", "其掩膜的游程与图像大小不符。")
 REPEATED_ID = Text(
     "{path} gives one id to two images or two categories.", "{path} 中有两张图片或两个类别用了同一个编号。"
@@ -90,12 +92,14 @@ def traced(runs: Runs) -> Points:
 def points_of(instance: Instance, kind: str) -> Points:
     """A mark's box, or the largest part of the tongue's segmentation."""
     parts = instance.segmentation
+    polygons = [np.reshape(part, (-1, 2)) for part in parts if part] if isinstance(parts, list) else []
     if not parts or (instance.bbox and kind != OUTLINE):
         left, top, width, height = instance.bbox
-        return corners_of((left, top, left + width, top + height))
-    if isinstance(parts, Runs):
-        return traced(parts)
-    return max((np.reshape(part, (-1, 2)) for part in parts), key=lambda points: np.ptp(points, axis=0).max())
+        box = left, top, left + width, top + height
+        # X-AnyLabeling rounds a polygon's box to pixels, which would pass for a correction.
+        exact = box_of(np.vstack(polygons)) if polygons else box
+        return corners_of(exact if np.allclose(exact, box, rtol=0, atol=ROUNDING) else box)
+    return traced(parts) if isinstance(parts, Runs) else max(polygons, key=lambda points: np.ptp(points, axis=0).max())
 
 
 def read(content: Any, path: Path, photos: Path | None) -> list[Annotation]:
