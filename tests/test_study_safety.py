@@ -77,6 +77,13 @@ def test_edited_tables_are_kept_and_untouched_ones_are_not(here):
     assert outputs()["results.xlsx"].startswith(b"PK")  # renewed without --xlsx
 
 
+def test_a_workbook_that_the_user_saved_is_left_alone(here):
+    batch()
+    Path("study/results.xlsx").write_text("mine")
+    batch()
+    assert outputs()["results.xlsx"] == b"mine"
+
+
 def draw_spots(name, count):
     """Export the study afresh, and add boxes to one photo's labels."""
     shutil.rmtree("fix", ignore_errors=True)

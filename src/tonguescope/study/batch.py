@@ -58,12 +58,11 @@ def run_batch(request: Request, settings: Settings, workers: Workers, progress: 
     survey = take_survey(sources, request.compare)
     check_corrections(request)
     check_folder(out)
-    # A format that an earlier run wrote is renewed too, so that the tables never disagree.
-    tables = {kind: f"results.{kind}" for kind in WRITERS if kind in request.formats or is_renewed(out, kind)}
     out.mkdir(parents=True, exist_ok=True)
 
     with open_ledger(out) as ledger:
         check_missing(survey, ledger)
+        tables = tables_to_write(request, ledger)
         ledger.outputs.check_closed(tables.values())
         remembered = [] if request.forget_corrections else ledger.remembered_corrections()
         ledger.remember(applied := merge_corrections(remembered, list(request.corrections)))
@@ -105,8 +104,16 @@ def run_batch(request: Request, settings: Settings, workers: Workers, progress: 
     return Finished(summary, corrections, unasked, ledger.outputs.kept, *lost)
 
 
-def is_renewed(out: Path, kind: str) -> bool:
-    return (out / PROGRESS).exists() and (out / f"results.{kind}").exists()
+def tables_to_write(request: Request, ledger: Ledger) -> dict[str, str]:
+    """Each format's file: those asked for, and those that an earlier run wrote, so that the tables never disagree."""
+    names = {kind: f"results.{kind}" for kind in WRITERS}
+    # Version 1 of the ledger did not record what was written.
+    ours = ledger.outputs.written() or (names.values() if ledger.analysed_names() else ())
+    return {
+        kind: name
+        for kind, name in names.items()
+        if kind in request.formats or (name in ours and (request.out / name).exists())
+    }
 
 
 def check_corrections(request: Request) -> None:

@@ -19,7 +19,7 @@ MISSING = -1
 def level_key(cell: str) -> str:
     """One spelling of a level, whatever its letter case, width or spacing. A spreadsheet also saves 1 as 1.0."""
     spelled = " ".join(unicodedata.normalize("NFKC", cell).translate(DASHES).casefold().split())
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", "".join(filter(str.isprintable, spelled)))
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", "".join(filter(str.isprintable, spelled)))
 
 
 def natural_order(name: str) -> list[str | int]:

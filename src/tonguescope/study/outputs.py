@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from tonguescope.datasets.files import sha256_of
-from tonguescope.stored import scratch_folder
+from tonguescope.stored import scratch_folder, writing
 from tonguescope.study.refusals import refusal
 
 WRITTEN_TABLE = "CREATE TABLE IF NOT EXISTS written (name TEXT, sha256 TEXT, PRIMARY KEY (name, sha256))"
@@ -33,7 +33,7 @@ class Outputs:
 
     def check_closed(self, names: Iterable[str] = ()) -> None:
         """Raise if one of these files, or one that we wrote, cannot be replaced. Excel on Windows locks its files."""
-        for path in (self._folder / name for name in {*names, *self._written()}):
+        for path in (self._folder / name for name in {*names, *self.written()}):
             try:
                 path.open("r+b").close()
             except PermissionError as error:
@@ -47,12 +47,13 @@ class Outputs:
 
         `keep_earlier` names files to set aside even if untouched. It is read only at the end.
         """
-        with scratch_folder(self._folder / ".outputs.part") as scratch:
+        with writing(self._folder), scratch_folder(self._folder / ".outputs.part") as scratch:
             (staged := scratch / "new").mkdir()
             yield staged
             self._publish(staged, scratch, keep_earlier)
 
-    def _written(self) -> dict[str, set[str]]:
+    def written(self) -> dict[str, set[str]]:
+        """The checksums that are ours, by file."""
         written: dict[str, set[str]] = {}
         for name, sha256 in self._db.execute("SELECT name, sha256 FROM written"):
             written.setdefault(name, set()).add(sha256)
@@ -60,7 +61,7 @@ class Outputs:
 
     def _publish(self, staged: Path, trash: Path, keep_earlier: Collection[str]) -> None:
         new = {path.relative_to(staged).as_posix(): sha256_of(path) for path in staged.rglob("*") if path.is_file()}
-        written, moves, kept = self._written(), [], []
+        written, moves, kept = self.written(), [], []
         for number, name in enumerate(sorted(new.keys() | written.keys())):
             if not (path := self._folder / name).exists():
                 continue

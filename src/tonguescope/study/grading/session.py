@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from typing import get_args
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from tonguescope.study.grading.catalog import Catalog
 from tonguescope.study.grading.order import common_order, queue_of, token_of
 from tonguescope.study.grading.pictures import Picture, picture_of
 from tonguescope.study.grading.rubric import Rubric
-from tonguescope.study.grading.store import Look, Looks, Store, Turn
+from tonguescope.study.grading.store import Look, Looks, Occasion, Store, Turn
 from tonguescope.study.refusals import refusal
 
 CONSENSUS = "consensus"  # the rater under whose name `train` reads what was settled
@@ -76,6 +77,7 @@ class Session:
         self._raters = {tidy_name(turn.rater): turn.rater for turn in store.looks}
         self._turns: dict[str, Turn] = {}  # by token, as far as any has been handed out
         self._queues: dict[str, dict[str, Turn]] = {}
+        self._disputes: dict[str, list[str]] | None = None  # found when they are first asked for
         self._lock = threading.RLock()
 
     def looks(self) -> Looks:
@@ -122,23 +124,30 @@ class Session:
         """The next disputes. One who is also a rater is not shown the votes on photos that they have yet to grade."""
         with self._lock:
             rater, looks = self.rater_named(name), self.store.looks
+            if self._disputes is None:
+                self._disputes = open_disputes(looks)
             done, due = self._due(rater)
             hidden = {turn.sha256 for turn in due.values()} if done else set()
             seen = {turn.sha256: look for turn, look in looks.items() if turn[::2] == (rater, "settled")}
             disputes = {
                 sha256: unseen
-                for sha256, findings in open_disputes(looks).items()
+                for sha256, findings in self._disputes.items()
                 if sha256 in self.catalog.present and sha256 not in hidden
                 if (unseen := set(findings) - (seen[sha256].answers.keys() if sha256 in seen else set()))
             }
-            answers, tasks = first_answers(looks), []
+            tasks = []
             for sha256 in list(disputes)[:LOOK_AHEAD]:
                 turn = Turn(rater, sha256, "settled")
                 self._turns[token := token_of(self.store.seed, *turn)] = turn
                 findings = sorted(disputes[sha256], key=lambda finding: (self.rubric.sign(finding).order, finding))
-                votes = {f: Counter(given[f] for given in answers[sha256] if given.get(f)) for f in findings}
+                answers = first_answers(self._looks_at(sha256))[sha256]
+                votes = {f: Counter(given[f] for given in answers if given.get(f)) for f in findings}
                 tasks.append(Task(token, findings, [], votes))
             return Progress(rater, len(seen), len(disputes), tasks)
+
+    def _looks_at(self, sha256: str) -> Looks:
+        turns = (Turn(rater, sha256, occasion) for rater in self._raters.values() for occasion in get_args(Occasion))
+        return {turn: self.store.looks[turn] for turn in turns if turn in self.store.looks}
 
     def _turn(self, token: str) -> Turn:
         if token not in self._turns:
@@ -164,6 +173,8 @@ class Session:
             last = self.store.looks.get(turn) or Look({}, {}, None, 0, now)
             total = round(last.seconds + seconds, 1)
             self.store.save_look(turn, Look(last.answers | answers, last.boxes | inside, size or last.size, total, now))
+            if self._disputes is not None:
+                self._disputes[turn.sha256] = open_disputes(self._looks_at(turn.sha256)).get(turn.sha256, [])
         self.changed.set()
         return self.settling(turn.rater) if turn.occasion == "settled" else self.grading(turn.rater)
 
