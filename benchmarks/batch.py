@@ -1,6 +1,6 @@
 """Batch's memory at two sizes, and with a data folder, whether a broken run gives an unbroken one's table.
 
-python benchmarks/batch.py [DATA]
+python -m benchmarks.batch [DATA]
 """
 
 import os
@@ -15,8 +15,8 @@ import numpy as np
 import psutil
 from distributed import LocalCluster
 
+from benchmarks.figures import table
 from tonguescope.imaging import jpeg_of
-from tonguescope.learning.metrics.figures import table
 from tonguescope.phantom import Phantom
 
 

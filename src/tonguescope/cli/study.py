@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from tonguescope import Profile
+from tonguescope.cli.label_options import LabelEncoding, encoding_of_labels
 from tonguescope.cli.options import (
     SYSTEM_LANGUAGE,
     DeviceProfile,
@@ -66,11 +67,13 @@ def batch(
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address, to work on its cluster.")] = None,
     photos: PhotoFolder = None,
     encoding: Encoding = UTF8,
+    label_encoding: LabelEncoding = None,
     lang: Lang = SYSTEM_LANGUAGE,
 ) -> None:
     """Analyse many photos into one table, with a row for each, usable or not."""
     # The commands for one photo need not pay for these imports.
     from tonguescope.datasets.exchange import read_annotations
+    from tonguescope.datasets.tables import TABLE_SUFFIXES
     from tonguescope.study.batch import Request, run_batch
     from tonguescope.study.corrections import Correction
     from tonguescope.study.inputs import Sources
@@ -81,10 +84,11 @@ def batch(
     written = [out.resolve(), *((out / f"results.{kind}").resolve() for kind in ("csv", "xlsx", "parquet"))]
     if any(source.resolve() in written for source in sources):
         raise refusal("out_is_source")
+    has_list = bool(patients) or any(source.suffix.lower() in TABLE_SUFFIXES for source in sources)
     drawn = tuple(
         Correction(str(source.resolve()), annotation)
         for source in corrections or ()
-        for annotation in read_annotations(source, photos, encoding)
+        for annotation in read_annotations(source, photos, encoding_of_labels(label_encoding, encoding, has_list))
     )
     inputs = Sources(sources, photos, out, encoding, PatientSheet(patients, encoding) if patients else None)
     request = Request(

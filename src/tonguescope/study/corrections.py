@@ -65,7 +65,7 @@ class Corrections:
         for index, annotation in enumerate(annotations):
             # Without the export's record, a copy is still known by its name.
             origin, photo = annotation.origin, annotation.photo
-            for key in [origin.sha256] if origin else [photo.resolve(), photo.stem]:
+            for key in [origin.sha256] if origin else [photo.resolve(), *annotation.stems]:
                 self._by_key[key].append(index)
         self._file_sizes = {annotation.origin.file_size for annotation in annotations if annotation.origin}
         self._matched: set[int] = set()

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from tonguescope.datasets.samples import CONSENSUS
 from tonguescope.datasets.table_writers import csv_writer
 from tonguescope.errors import TonguescopeError, system_reason
 from tonguescope.language import Text
@@ -17,7 +18,7 @@ from tonguescope.language.study_messages import MESSAGES as STUDY_MESSAGES
 from tonguescope.study.columns import Row
 from tonguescope.study.grading.agreement import Agreement, agreements, graded_findings, settlements
 from tonguescope.study.grading.rubric import LOOK_COLUMNS, Rubric
-from tonguescope.study.grading.session import CONSENSUS, Session
+from tonguescope.study.grading.session import Session
 from tonguescope.study.grading.store import Entry, Look, Looks
 
 # After each export the thread rests this many times as long as the export took, so that the raters never wait on it.

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from tonguescope.datasets.grade_tables import BOOKKEEPING, PLACEHOLDERS
+from tonguescope.datasets.grade_tables import BOOKKEEPING
+from tonguescope.datasets.tables import is_blank
 from tonguescope.datasets.terms import OUTLINE, custom_value, finding_named, kind_named
 from tonguescope.language.columns import COLUMN_OF
 from tonguescope.signs import FINDINGS, sign_of
@@ -47,7 +48,7 @@ def custom_scale(finding: str, scale: str) -> list[str]:
     if COLUMN_OF.get(finding, finding) in (*FINDINGS, *BOOKKEEPING, *LOOK_COLUMNS) or not re.fullmatch(r"\w+", finding):
         raise refusal("reserved_finding", name=finding)
     values = [value.strip() for value in re.split("[,，、]", scale)]
-    distinct = set(map(custom_value, values)) - PLACEHOLDERS
+    distinct = {custom_value(value) for value in values if not is_blank(value) or (value == "-" and "+" in values)}
     if not 2 <= len(values) == len(distinct) <= MOST_VALUES:
         raise refusal("faulty_scale", name=finding, most=MOST_VALUES)
     return values

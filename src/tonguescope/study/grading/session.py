@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 
 from tonguescope import Analyzer
+from tonguescope.datasets.samples import CONSENSUS
 from tonguescope.datasets.tables import is_blank
 from tonguescope.datasets.text import tidy_name
 from tonguescope.study.grading.agreement import first_answers, open_disputes
@@ -19,7 +20,6 @@ from tonguescope.study.grading.rubric import Rubric
 from tonguescope.study.grading.store import Look, Looks, Occasion, Store, Turn
 from tonguescope.study.refusals import refusal
 
-CONSENSUS = "consensus"  # the rater under whose name `train` reads what was settled
 LONGEST_NAME = 40
 LOOK_AHEAD = 3  # turns, whose pictures the page fetches early
 

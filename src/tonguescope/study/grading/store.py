@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from tonguescope.datasets.grade_tables import GRADING_STATE
 from tonguescope.study.database import open_database
 from tonguescope.study.outputs import Outputs
 
-DATABASE = "grading.sqlite"
 VERSION = 1
 # Whatever may hold a file's name is stored as JSON, because that may not be valid Unicode.
 SCHEMA = """
@@ -98,5 +98,5 @@ class Store:
 @contextmanager
 def open_store(folder: Path) -> Iterator[Store]:
     folder.mkdir(parents=True, exist_ok=True)
-    with open_database(folder / DATABASE, SCHEMA, VERSION) as db:
+    with open_database(folder / GRADING_STATE, SCHEMA, VERSION) as db:
         yield Store(db, folder)
