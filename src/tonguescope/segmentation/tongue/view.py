@@ -9,29 +9,18 @@ import numpy as np
 
 from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Affine, Floats, Mask, Pixels, Points
-from tonguescope.imaging.geometry import (
-    blur,
-    contours_of,
-    fill,
-    inward_normals,
-    resample,
-    resizing,
-    sigmoid,
-    smooth_loop,
-    transform,
-)
+from tonguescope.imaging.geometry import blur, fill, resample, resizing, sigmoid, transform
 from tonguescope.models.layout import CROP_MAPS, CROP_STRIDE, SCORES
 from tonguescope.models.scene import Sighting
 from tonguescope.models.sessions import Networks
-from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix, neutralize, refine_lean
+from tonguescope.models.steps import run_step
+from tonguescope.segmentation.tongue.crop import CROP_SIZE, crop_matrix, neutralize, refine_lean
 
 GRID = CROP_SIZE // CROP_STRIDE
 CROP_TO_GRID = resizing(1 / CROP_STRIDE, 1 / CROP_STRIDE)
 OUTLINE_POINTS = 200
 # The network leaves a fine chequer on gentle slopes, which would fray these areas' edges.
 BROAD_MAPS = ("coating", "thick_coating", "yellow_coating", "peeled")
-# The network is trained on crops that are off by less than this share of their side.
-MOST_MISFIT = 0.05
 
 
 @dataclass(frozen=True)
@@ -43,13 +32,10 @@ class TongueView:
     to_photo: Affine  # from the grid
     lean: float
     outline: Points
+    mask: Mask
     logits: dict[str, Floats]
     score_maps: dict[str, Floats]
     embedding: Floats
-
-    @cached_property
-    def mask(self) -> Mask:
-        return fill(self.outline, (GRID, GRID))
 
     @cached_property
     def width(self) -> float:
@@ -67,41 +53,37 @@ class TongueView:
 def view_tongue(
     networks: Networks, photo: Photo, sighting: Sighting, correct: Callable[[Pixels], Pixels]
 ) -> TongueView:
-    lean = refine_lean(sighting.outline, sighting.lean)
-    view = view_at(networks, photo, sighting.outline, lean, correct)
-    if sighting.exact:
-        return replace(view, outline=transform(np.linalg.inv(view.to_photo), sighting.outline))
-    centre = (view.outline.min(0) + view.outline.max(0)) / 2 / GRID
-    if max(abs(max(view.width, view.length) / GRID - CROP_FILL) / 1.5, *abs(centre - 0.5)) > MOST_MISFIT:
-        return view_at(networks, photo, transform(view.to_photo, view.outline), lean, correct)
+    """Cut the tongue out and outline it; once more, if that outline sits badly in the crop."""
+    view, misfit = view_at(networks, photo, sighting, refine_lean(sighting.outline, sighting.lean), correct)
+    if misfit:
+        better = replace(sighting, outline=transform(view.to_photo, view.outline))
+        view, _ = view_at(networks, photo, better, view.lean, correct)
     return view
 
 
 def trace_edge(logits: Floats) -> Points | None:
     """The tongue's outline in the crop's pixels, from its map. None if the map shows no tongue."""
-    found = contours_of(cv2.resize(logits, (CROP_SIZE, CROP_SIZE)) > 0)
-    if not found or len(found[0]) <= CROP_SIZE / 2:
-        return None
-    edge = smooth_loop(resample(found[0], OUTLINE_POINTS), 0.5)
-    # A contour runs through the centres of the outermost pixels, half a pixel inside the true edge.
-    return np.asarray(edge - 0.4 * inward_normals(edge))
+    found, outline, _, _ = run_step("trace", logits=cv2.resize(logits, (GRID, GRID)))
+    return transform(np.linalg.inv(CROP_TO_GRID), outline) if found else None
 
 
 def view_at(
-    networks: Networks, photo: Photo, rough: Points, lean: float, correct: Callable[[Pixels], Pixels]
-) -> TongueView:
-    matrix = crop_matrix(rough, lean)
+    networks: Networks, photo: Photo, sighting: Sighting, lean: float, correct: Callable[[Pixels], Pixels]
+) -> tuple[TongueView, bool]:
+    """The view that a sighting places, and whether the tongue sits badly in it."""
+    matrix = crop_matrix(sighting.outline, lean)
     crop = correct(photo.view(matrix, (CROP_SIZE, CROP_SIZE)))
     neutral = neutralize(crop)
     maps, score_maps, embedding = (output[0] for output in networks.run("crop", image=neutral[None]))
     logits = {
         name: blur(plane, 1.6) if name in BROAD_MAPS else plane for name, plane in zip(CROP_MAPS, maps, strict=True)
     }
-    edge = trace_edge(logits["tongue"])
-    if edge is None:
-        edge = smooth_loop(resample(transform(matrix, rough), OUTLINE_POINTS), 0.5)
-    to_photo = np.linalg.inv(CROP_TO_GRID @ matrix)
-    outline = transform(CROP_TO_GRID, edge)
-    return TongueView(
-        crop, neutral, to_photo, lean, outline, logits, dict(zip(SCORES, score_maps, strict=True)), embedding
-    )
+    found, outline, mask, misfit = run_step("trace", logits=logits["tongue"])
+    traced = bool(found) and not sighting.exact
+    if not traced:
+        outline = transform(CROP_TO_GRID @ matrix, sighting.outline)
+        outline = outline if sighting.exact else resample(outline, OUTLINE_POINTS)
+        mask = fill(outline, (GRID, GRID))
+    to_photo, scores = np.linalg.inv(CROP_TO_GRID @ matrix), dict(zip(SCORES, score_maps, strict=True))
+    view = TongueView(crop, neutral, to_photo, lean, outline.astype(float), mask, logits, scores, embedding)
+    return view, traced and bool(misfit)

@@ -1,0 +1,59 @@
+"""From the frame network's maps to a rough outline of the tongue, and its pose."""
+
+import ndonnx as ndx
+import numpy as np
+from ndonnx import Array
+
+from recipes.graphs.arrays import angle_of, at, clip, constant, convolve, floats, greatest, product, sample, sigmoid
+from recipes.graphs.outlines import cast_rays, directions
+from tonguescope.models.layout import FRAME_SIZE, FRAME_STRIDE
+
+CELLS = FRAME_SIZE // FRAME_STRIDE
+CELL = 2 / CELLS  # in a map's own units
+SMOOTHING = np.outer([1, 4, 1], [1, 4, 1]) / 36
+SEED_STRIDE = 2  # cells
+PATCH_SCALE = 12 * CELL  # blurred by this, the largest patch is the brightest
+SCOUTING_RAYS, RAYS = 24, 96
+REACH, STEP = 1.5, 2.5 * CELL
+SMALLEST_RADIUS = CELL
+POSE_RINGS = 4
+
+
+def deepest_point(logits: Array) -> Array:
+    """A point well inside the largest patch of a map."""
+    cells = constant(np.arange(0, CELLS, SEED_STRIDE)) * CELL + (CELL / 2 - 1)
+    inside = floats(logits[::SEED_STRIDE, ::SEED_STRIDE] > 0)
+    offsets = (cells[:, None] - cells) / PATCH_SCALE
+    blur = ndx.exp(-offsets * offsets / 2)
+    depth = inside * product(product(blur, inside), blur)
+    row = ndx.argmax(greatest(depth.T), axis=0)
+    return at(cells, ndx.stack([ndx.argmax(at(depth, row), axis=0), row]))
+
+
+def largest_patch(logits: Array) -> tuple[Array, Array]:
+    """The centre of the largest patch of a map, and the length of each ray from there."""
+    seed = deepest_point(logits)
+    radii = cast_rays(logits, seed, SCOUTING_RAYS, 0, REACH, STEP)
+    # The seed moves by whole cells and the centroid smoothly, so the least noise does not move the crop.
+    areas = radii * radii
+    centroid = seed + (2 / 3) * product(areas * radii, directions(SCOUTING_RAYS)) / (ndx.sum(areas) + 1e-12)
+    centre = ndx.where(sample(logits[None, ...], centroid[None, None, :])[0, 0, 0] > 0, centroid, seed)
+    return centre, cast_rays(logits, centre, RAYS, 0, REACH, STEP)
+
+
+def sight(logits: Array, pose: Array) -> dict[str, Array]:
+    """The outline in the frame's pixels, the lean, and the probabilities of the pose's other channels.
+
+    `pose` has `not_out`, `down_x` and `down_y`, and then `raised` if the network gives it.
+    """
+    centre, radii = largest_patch(convolve(logits, SMOOTHING))
+    spokes = radii[:, None] * directions(RAYS)
+    rings = constant(np.sqrt((np.arange(POSE_RINGS) + 0.5) / POSE_RINGS))  # of equal area
+    along_rays = ndx.mean(sample(pose, rings[:, None, None] * spokes + centre, "nearest"), axis=1)
+    mean = product(along_rays, radii * radii) / (ndx.sum(radii * radii) + 1e-12)
+    return {
+        "found": ndx.mean(radii) > SMALLEST_RADIUS,
+        "outline": clip((centre + spokes + 1) * (FRAME_SIZE / 2) - 0.5, 0, FRAME_SIZE - 1),
+        "lean": angle_of(mean[2], -mean[1]),
+        "faults": sigmoid(ndx.concat([mean[:1], mean[3:]])),
+    }
