@@ -1,12 +1,15 @@
 """The few array operations that ndonnx lacks, or builds less simply than ONNX allows."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import ndonnx as ndx
 import numpy as np
-import spox.opset.ai.onnx.v21 as op
 from ndonnx import Array
 from numpy.typing import ArrayLike
+from spox.opset.ai.onnx import v21
+
+# ONNX's own operators. The module's `__all__` is computed, so mypy would see none of them.
+op: Any = v21
 
 
 def constant(values: ArrayLike) -> Array:
@@ -17,7 +20,7 @@ def floats(values: Array) -> Array:
     return values.astype(ndx.float32)
 
 
-def argument(*shape: int | str, dtype: ndx.DType = ndx.float32) -> Array:
+def argument(*shape: int | str, dtype: ndx.DType[Any] = ndx.float32) -> Array:
     return ndx.argument(shape=shape, dtype=dtype)
 
 

@@ -4,9 +4,23 @@ import ndonnx as ndx
 import numpy as np
 from ndonnx import Array
 
-from recipes.graphs.arrays import angle_of, at, clip, constant, convolve, floats, greatest, product, sample, sigmoid
-from recipes.graphs.outlines import cast_rays, directions
+from recipes.graphs.arrays import (
+    angle_of,
+    at,
+    clip,
+    constant,
+    convolve,
+    floats,
+    following,
+    greatest,
+    least,
+    product,
+    sample,
+    sigmoid,
+)
+from recipes.graphs.outlines import SURELY_OUTSIDE, cast_rays, directions
 from tonguescope.models.layout import FRAME_SIZE, FRAME_STRIDE
+from tonguescope.models.scene import SMALLEST_RIVAL
 
 CELLS = FRAME_SIZE // FRAME_STRIDE
 CELL = 2 / CELLS  # in a map's own units
@@ -53,7 +67,26 @@ def sight(logits: Array, pose: Array) -> dict[str, Array]:
     mean = product(along_rays, radii * radii) / (ndx.sum(radii * radii) + 1e-12)
     return {
         "found": ndx.mean(radii) > SMALLEST_RADIUS,
-        "outline": clip((centre + spokes + 1) * (FRAME_SIZE / 2) - 0.5, 0, FRAME_SIZE - 1),
+        "outline": in_frame(centre + spokes),
         "lean": angle_of(mean[2], -mean[1]),
         "faults": sigmoid(ndx.concat([mean[:1], mean[3:]])),
     }
+
+
+def rival(logits: Array, outline: Array) -> dict[str, Array]:
+    """The largest patch outside the box around an outline, and whether it is large enough to be another tongue."""
+    pixels = (constant(np.arange(CELLS))[:, None] + 0.5) * FRAME_STRIDE - 0.5
+    within = (pixels > least(outline) - FRAME_STRIDE) & (pixels < greatest(outline) + FRAME_STRIDE)
+    centre, radii = largest_patch(ndx.where(within[:, 1:] & within[:, 0], SURELY_OUTSIDE, logits))
+    other = in_frame(centre + radii[:, None] * directions(RAYS))
+    return {"found": area(other) > SMALLEST_RIVAL * area(outline), "outline": other}
+
+
+def in_frame(points: Array) -> Array:
+    """From a map's own units to the frame's pixels."""
+    return clip((points + 1) * (FRAME_SIZE / 2) - 0.5, 0, FRAME_SIZE - 1)
+
+
+def area(outline: Array) -> Array:
+    after = following(outline)
+    return abs(ndx.sum(outline[:, 0] * after[:, 1] - outline[:, 1] * after[:, 0])) / 2

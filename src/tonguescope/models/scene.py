@@ -9,9 +9,10 @@ import numpy as np
 
 from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Affine, Floats, Pixels, Points
-from tonguescope.imaging.geometry import contours_of, onto_zero, resizing, sigmoid, transform, turn
+from tonguescope.imaging.geometry import contours_of, resizing, sigmoid, transform, turn
 from tonguescope.models.layout import FRAME_AREAS, FRAME_PRESENCE, FRAME_SIZE, FRAME_STRIDE
 from tonguescope.models.sessions import Networks
+from tonguescope.models.steps import run_step
 
 # Under this the network sees too little of a tongue to outline it or judge its pose.
 CLOSER_LOOK_BELOW = 0.14  # of the photo's longer side
@@ -21,6 +22,7 @@ LEAST_PROBABILITY = 0.6  # real tongues are nearly always surer; a chin or a lip
 FAINTEST_EYES = -2  # log odds
 FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a second look decides
 SMALLEST_RIVAL = 0.1  # of the tongue's area; a patch this large may be another tongue
+CLOSER_WINDOW, RIVAL_WINDOW = 3.0, 1.5  # times the size of what is looked at again
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def locate(networks: Networks, photo: Photo, least_probability: float = LEAST_PR
     tongue, probability = scene.tongue, scene.presence["tongue"]
     side = float(np.ptp(photo.whole, axis=0).max())
     if tongue and needs_closer_look(tongue.span * photo.shrunk_by, probability, side * photo.shrunk_by):
-        closer = look(networks, photo, photo.around(tongue.outline, 3.0))
+        closer = look(networks, photo, photo.around(tongue.outline, CLOSER_WINDOW))
         # A faint hint needs a surer second look, and no hint outweighs a second look that finds nothing.
         tongue = closer.tongue
         probability = min(closer.presence["tongue"], mean_in_log_odds(probability, closer.presence["tongue"]))
@@ -106,7 +108,7 @@ def has_another_tongue(networks: Networks, photo: Photo, scene: Scene, tongue: S
     patches = [patch.astype(np.float32) for patch in scene.patches("tongue")[:2]]
     if len(patches) < 2 or cv2.contourArea(patches[1]) < SMALLEST_RIVAL * cv2.contourArea(patches[0]):
         return False
-    closer = look(networks, photo, photo.around(patches[1], 1.5))
+    closer = look(networks, photo, photo.around(patches[1], RIVAL_WINDOW))
     if closer.tongue is None or closer.presence["tongue"] < SURE:
         return False
     centre = closer.tongue.outline.mean(0).tolist()
@@ -135,16 +137,10 @@ def look(networks: Networks, photo: Photo, window: Points) -> Scene:
 
 
 def sight_tongue(logits: Floats, pose: Floats, to_photo: Affine) -> Sighting | None:
-    logits = cv2.resize(cv2.GaussianBlur(logits, (3, 3), 0.6), (FRAME_SIZE, FRAME_SIZE))
-    contours = contours_of(logits > 0)
-    if not contours or len(contours[0]) < 12:
-        return None
-    inside = np.zeros((FRAME_SIZE, FRAME_SIZE), np.float32)
-    cv2.fillPoly(inside, [contours[0].astype(np.int32)], 1.0)
-    weight = cv2.resize(inside, pose.shape[1:], interpolation=cv2.INTER_AREA)
     # A frame network that was trained before there was a `raised` output gives none.
-    not_out, down_x, down_y, *raised = (pose * weight).sum((1, 2)) / weight.sum()
-    # The crop is placed by this outline. Whole-pixel steps in it would let the least noise move the grades.
-    outline = transform(to_photo, onto_zero(contours[0], logits))
-    lean = math.atan2(-down_x, down_y)
-    return Sighting(outline, lean, float(sigmoid(not_out)), raised=float(sigmoid(raised[0])) if raised else None)
+    found, outline, lean, (not_out, *raised) = run_step("sight", logits=logits, pose=pose)
+    if not found:
+        return None
+    return Sighting(
+        transform(to_photo, outline), float(lean), float(not_out), raised=float(*raised) if raised else None
+    )
