@@ -118,6 +118,7 @@ def test_real_forms_read_the_same(files, tmp_path):
             "may be spot or, counting from 1, fissure",
         ),
         ({"data.yaml": "names: [fissure, spot]", "labels/舌.txt": "1 .2 .2 .1 .1"}, '{1: "fissure", 2: "spot"}'),
+        ({"data.yaml": "names: {0: ''}", "labels/舌.txt": "0 .2 .2 .1 .1"}, "names 0"),
         (voc(xmin=""), "shape 1 of"),
         ({"a.xml": '<!DOCTYPE a [<!ENTITY b "c">]><annotation>&b;</annotation>'}, "not plain XML"),
     ],
@@ -171,6 +172,15 @@ def test_ultralytics_paths_and_split_lists_are_followed(given, files, splits, tm
     annotations = read_annotations(tmp_path / given)
     assert [annotation.split for annotation in annotations] == splits
     assert all(annotation.photo.is_file() and annotation.shapes for annotation in annotations)
+
+
+def test_lists_are_found_in_any_letter_case(tmp_path):
+    files = {
+        "DATA.YAML": "test: held.txt\nnames: [spot]",
+        "Held.TXT": "./images/舌.jpg",
+        "labels/舌.txt": "0 .5 .5 .1 .1",
+    }
+    assert read(tmp_path, files)[0].split == "test"
 
 
 def test_vocs_lists_and_cocos_file_names_give_the_split(tmp_path):

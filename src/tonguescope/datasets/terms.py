@@ -10,8 +10,8 @@ from tonguescope.models.layout import CLASS_OF
 from tonguescope.signs import FINDINGS, MARKS
 
 OUTLINE = "tongue"
-# The tools' `_background_` and `__ignore__`, tidied. They are no kinds of mark.
-BACKGROUND = {"_background_", "_ignore_"}
+# The tools' `_background_` and `__ignore__`, tidied. They are no kinds of mark, nor is a class with no name.
+BACKGROUND = {"_background_", "_ignore_", ""}
 OTHER_NAMES = {
     "body_color": "tongue_color tongue_colour 舌质颜色 舌质色",
     "coating_color": "coat_color 舌苔颜色",

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 
 from tonguescope.datasets.annotation import Annotation, Shape, validated
-from tonguescope.datasets.files import files_under, is_file
+from tonguescope.datasets.files import files_under, find_file, is_file
 from tonguescope.datasets.photo_names import PHOTO_FOLDER, find_photo
 from tonguescope.datasets.splits import safest_split
 from tonguescope.datasets.terms import OUTLINE, kind_named, split_named
@@ -51,7 +51,7 @@ class Description:
 
 
 def class_list(folder: Path) -> Path | None:
-    return next(filter(is_file, (folder / name for name in CLASS_LISTS)), None)
+    return next(filter(is_file, (find_file(name, folder) for name in CLASS_LISTS)), None)
 
 
 def lines_in(path: Path, encoding: str) -> list[str]:
@@ -76,7 +76,9 @@ def is_there(part: Path) -> bool:
 
 def describe_list(path: Path, folder: Path, encoding: str) -> Description:
     """Read a plain list of classes, with Darknet's lists of each split's photos if they lie beside it."""
-    parts = [(split, listing) for listing in sorted(folder.glob("*.txt")) if (split := split_named(listing.stem))]
+    parts = [
+        (split, listing) for listing in sorted(folder.glob("*.[tT][xX][tT]")) if (split := split_named(listing.stem))
+    ]
     # Label Studio, which writes notes.json, counts from 0.
     return Description(
         dict(enumerate(filter(None, lines_in(path, encoding)))), is_file(folder / "notes.json"), folder, parts
@@ -109,7 +111,9 @@ def describe_yaml(path: Path, encoding: str) -> Description:
     roots = here / stated, here.parent / stated, here / "datasets" / stated, here / PureWindowsPath(stated).name, here
     for root in roots:
         # Roboflow writes `../train/images` for a folder that is beside the YAML.
-        places = [(split, (root / entry.removeprefix("../"), root / entry)) for split, entry in entries]
+        places = [
+            (split, [find_file(name, root) for name in (entry.removeprefix("../"), entry)]) for split, entry in entries
+        ]
         parts = [(split, next(filter(is_there, tried), tried[0])) for split, tried in places]
         if any(is_there(part) for _, part in parts):
             is_complete = all(is_there(part) for split, part in parts if split != "test")
@@ -150,7 +154,7 @@ def read_rows(path: Path, encoding: str) -> list[tuple[int, Shape]]:
 
 def first_id(used: set[int], described: Description, listed: Path) -> int:
     """Whether the class ids start from 0 or from 1. Raise if neither fits, or if both do and nothing says which."""
-    names, folder = described.names, described.root
+    names, folder = {number: name for number, name in described.names.items() if name}, described.root
     fitting = [first for first in (0, 1) if {number - first for number in used} <= names.keys()]
     if not fitting:
         fault = IDS_DO_NOT_FIT.format(folder=folder, low=min(used), high=max(used), listed=listed, count=len(names))
