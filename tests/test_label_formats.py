@@ -118,7 +118,7 @@ def test_real_forms_read_the_same(files, tmp_path):
             "may be spot or, counting from 1, fissure",
         ),
         ({"data.yaml": "names: [fissure, spot]", "labels/舌.txt": "1 .2 .2 .1 .1"}, '{1: "fissure", 2: "spot"}'),
-        ({"data.yaml": "names: {0: ''}", "labels/舌.txt": "0 .2 .2 .1 .1"}, "names 0"),
+        ({"data.yaml": "names: {0: ''}", "labels/舌.txt": "0 .2 .2 .1 .1"}, "for every class"),
         (voc(xmin=""), "shape 1 of"),
         ({"a.xml": '<!DOCTYPE a [<!ENTITY b "c">]><annotation>&b;</annotation>'}, "not plain XML"),
     ],

@@ -24,8 +24,8 @@ def number_in(text: str | None) -> float:
 
 def shape_in(element: ElementTree.Element) -> Shape:
     """Read an object's polygon, which X-AnyLabeling adds, or else its box. As in LabelImg, pixels count from 0."""
-    corners = element.findall("polygon/*") or [element.find(f"bndbox/{a}{end}") for end in ("min", "max") for a in "xy"]
-    numbers = [number_in(None if corner is None else corner.text) for corner in corners]
+    box = [element.findtext(f"bndbox/{axis}{end}") for end in ("min", "max") for axis in "xy"]
+    numbers = list(map(number_in, [corner.text for corner in element.findall("polygon/*")] or box))
     return Shape.of(element.findtext("name", ""), np.array(numbers))
 
 

@@ -24,7 +24,7 @@ CLASS_LISTS = ("data.yaml", "data.yml", "dataset.yaml", "dataset.yml", "classes.
 # Text files that lie among the labels and are not labels.
 OTHER_TEXTS = ("classes", "train", "trainval", "val", "valid", "test", "readme")
 LARGEST_TEXT = 5_000_000  # bytes
-NO_NAMES = Text("it is not YAML with `names`", "不是含有 `names` 的 YAML 文件")
+NO_NAMES = Text("it is not YAML with `names` for every class", "不是在 `names` 中列出各类别名称的 YAML 文件")
 BAD_LINE = Text("this is not a class id with a box or a polygon.", "此行不是“类别编号加方框或多边形”。")
 IDS_DO_NOT_FIT = Text(
     "The class ids in {folder} run from {low} to {high}, and {listed} names {count}.",
@@ -108,6 +108,8 @@ def describe_yaml(path: Path, encoding: str) -> Description:
         here,
         [],
     )
+    if not all(described.names.values()):
+        raise FormatError(CANNOT_READ.format(path=path, reason=NO_NAMES))
     roots = here / stated, here.parent / stated, here / "datasets" / stated, here / PureWindowsPath(stated).name, here
     for root in roots:
         # Roboflow writes `../train/images` for a folder that is beside the YAML.
@@ -154,7 +156,7 @@ def read_rows(path: Path, encoding: str) -> list[tuple[int, Shape]]:
 
 def first_id(used: set[int], described: Description, listed: Path) -> int:
     """Whether the class ids start from 0 or from 1. Raise if neither fits, or if both do and nothing says which."""
-    names, folder = {number: name for number, name in described.names.items() if name}, described.root
+    names, folder = described.names, described.root
     fitting = [first for first in (0, 1) if {number - first for number in used} <= names.keys()]
     if not fitting:
         fault = IDS_DO_NOT_FIT.format(folder=folder, low=min(used), high=max(used), listed=listed, count=len(names))

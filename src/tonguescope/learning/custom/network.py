@@ -103,7 +103,7 @@ def custom_losses(manifest: Manifest, outputs: tuple[Tensor, ...], batch: Batch)
     if manifest.outline:
         known = (batch["tongue"][:, :, :1, :1] >= 0).float()
         losses["outline"] = 3 * area_loss(tongue, batch["tongue"].clamp(min=0), known)[0]
-    for name, head in manifest.heads.items():
+    for name, head in manifest.custom_heads.items():
         columns = slice(head.index, head.index + len(head.values))
         # Raters who disagree give a shared label, and an empty cell gives none.
         votes = batch["grades"][:, columns]

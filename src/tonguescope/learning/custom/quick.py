@@ -79,6 +79,7 @@ def fit_classifiers(
 ) -> Manifest:
     """Fit every head of a manifest, and drop those for which too few photos are usable."""
     heads = {
-        name: fit_classifier(predictions, name, head, route, seed, folder) for name, head in manifest.heads.items()
+        name: fit_classifier(predictions, name, head, route, seed, folder)
+        for name, head in manifest.custom_heads.items()
     }
     return replace(manifest, heads={name: head for name, head in heads.items() if head})

@@ -37,8 +37,8 @@ class Training:
 
 def calibrate_network(manifest: Manifest, held_out: list[Prediction]) -> Manifest:
     """Set each head's temperature and conformal threshold, and each detector's score threshold."""
-    heads, detectors = {}, dict(manifest.detectors)
-    for name, head in manifest.heads.items():
+    heads, detectors = dict(manifest.heads), dict(manifest.detectors)
+    for name, head in manifest.custom_heads.items():
         outcomes = grade_outcomes(held_out, name, head.values)
         answered = outcomes.predicted < len(outcomes.values)
         heads[name] = calibrated(head, np.log(outcomes.probabilities[answered] + 1e-6), outcomes.truth[answered])

@@ -23,7 +23,7 @@ def as_coco(boxes: Boxes) -> COCO:
         for number, (left, top, right, bottom) in enumerate(boxes, 1)
     ]
     coco = COCO()
-    coco.dataset = {"images": [{"id": 0}], "categories": [{"id": 0}], "annotations": instances}  # type: ignore[typeddict-item]
+    coco.dataset = {"images": [{"id": 0}], "categories": [{"id": 0}], "annotations": instances}
     coco.createIndex()
     return coco
 
