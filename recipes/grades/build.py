@@ -29,8 +29,8 @@ def rate_share(new_layers: float) -> Callable[[str], float]:
 
 
 TEACHER = Schedule(1350, 8, 1.6e-4, 0, rate_share(8))
-STUDENT = Schedule(2000, 16, 9e-4, 1, rate_share(2))
-TAUGHT_STUDENT = Schedule(5400, 16, 8e-4, 2, rate_share(1.5))
+STUDENT = Schedule(1700, 16, 9e-4, 1, rate_share(2))
+TAUGHT_STUDENT = Schedule(4800, 16, 8e-4, 2, rate_share(1.5))
 
 
 def export_student(student: Graded, path: Path) -> None:

@@ -29,6 +29,7 @@ STORED = STORED_SIZE, STORED_SIZE
 CUTOUT_SET, PHANTOMS = "cutouts", "phantoms"
 # Other tongues are pasted too, so that the seam is no sign of black coating.
 PASTED_SHARE = 0.05
+CUT_OUT_SHARE = 0.12  # shown on black, as a cut-out on white or on transparency reaches the network
 MASK_STRIDE = 2
 
 
@@ -138,6 +139,8 @@ class GradedCrops:
             crop = pasted(crop, self.mouths[rng.integers(len(self.mouths))])
         if rng.random() < 0.2:
             crop = cropped_close(crop, rng)
+        elif rng.random() < CUT_OUT_SHARE:
+            crop = crop * (cv2.dilate(crop[..., 3], np.ones((rng.integers(1, 8),) * 2, np.uint8)) > 0)[..., None]
         zoom, stretch = np.exp(rng.normal(0, (0.05, 0.012)))
         sized = scale(rng.choice([-1, 1]) * zoom * stretch, zoom / stretch)
         jitter = shift(*rng.normal(0, 0.018 * size, 2)) @ turn(rng.normal(0, 0.09)) @ sized
