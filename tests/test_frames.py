@@ -1,6 +1,8 @@
 """Several frames, one reading."""
 
 import json
+import shutil
+import subprocess
 from dataclasses import replace
 
 import cv2
@@ -102,22 +104,25 @@ def test_frames_with_a_chart_are_not_mixed_with_those_without(result):
     assert (pooled.color.method, pooled.burst.used) == ("chart", (1,))
 
 
-def test_a_camera_loop_may_reuse_its_array():
-    def camera(frame=np.zeros((2, 2, 3), np.uint8)):  # noqa: B008
-        for level in range(3):
-            frame[:] = level
-            yield frame
+def test_a_camera_loop_may_reuse_its_array(pixels):
+    def camera():
+        frame = pixels.copy()
+        yield frame
+        frame //= 12
+        yield frame
 
-    assert [frame.max() for frame in list_frames(camera())] == [0, 1, 2]
+    assert tonguescope.analyze_frames(camera()).burst == Burst(2, (0,), 0)
 
 
 def test_bad_bursts_are_refused(pixels):
     with pytest.raises(TonguescopeError, match="at least one"):
         tonguescope.analyze_frames([])
     with pytest.raises(TonguescopeError, match=f"at most {MOST_FRAMES}"):
-        tonguescope.analyze_frames(iter(lambda: b"endless", None))
-    with pytest.raises(PhotoError, match=r"Frame 1: .*missing\.jpg"):
-        tonguescope.analyze_frames([pixels, "missing.jpg"])
+        tonguescope.analyze_frames([b"never read"] * (MOST_FRAMES + 1))
+    with pytest.raises(TonguescopeError, match=f"at most {MOST_FRAMES}"):
+        list_frames(iter(lambda: b"endless", None))
+    with pytest.raises(PhotoError, match=r"Frame 1: .*not a JPEG"):
+        tonguescope.analyze_frames([pixels, b"text"])
     with pytest.raises(TypeError, match="outline"):
         tonguescope.analyze_frames([pixels], outline=[(0, 0), (9, 0), (9, 9)])
 
@@ -148,6 +153,18 @@ def test_a_long_or_broken_video_and_a_playlist_are_refused(tmp_path, monkeypatch
     with pytest.raises(PhotoError, match="a few seconds"):
         tonguescope.analyze_frames(clip)
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_phones_video_keeps_its_colours_and_hdr_is_refused(tmp_path):
+    if not shutil.which("ffmpeg"):
+        pytest.skip("needs ffmpeg")
+    (tmp_path / "red.png").write_bytes(encoded(np.full((48, 64, 3), (200, 110, 120), np.uint8)))
+    for name, depth in (("sdr.mp4", "yuv420p"), ("hdr.mov", "yuv420p10le")):
+        coding = f"-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt {depth}"
+        subprocess.run(f"ffmpeg -v error -i red.png {coding} {name}".split(), cwd=tmp_path, check=True)
+    assert list_frames(tmp_path / "sdr.mp4")[0][9, 9] == pytest.approx((200, 110, 120), abs=2)
+    with pytest.raises(PhotoError, match="HDR"):
+        list_frames(tmp_path / "hdr.mov")
 
 
 def test_the_command_names_and_draws_the_frame_that_it_shows(pixels, result, tmp_path):

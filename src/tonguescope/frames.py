@@ -1,14 +1,12 @@
 """One reading from several frames of one tongue."""
 
-import io
 import os
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TypeAlias, TypedDict
+from operator import length_hint
+from typing import TypeAlias, TypedDict, cast
 
 import numpy as np
 from PIL import Image
@@ -17,7 +15,7 @@ from tonguescope.errors import PhotoError, TonguescopeError
 from tonguescope.imaging import Photo, PhotoSource
 from tonguescope.imaging.arrays import Affine
 from tonguescope.imaging.geometry import scale, shift, transform, turn
-from tonguescope.imaging.video import HEADER_BYTES, is_video, sample_video
+from tonguescope.imaging.video import read_video
 from tonguescope.language import Text
 from tonguescope.result import Analysis, Burst, Finding, Mark, Point, Tongue, box_of, polygon_of
 from tonguescope.signs import mark_kind, sign_of
@@ -49,7 +47,7 @@ def analyze_burst(analyze: Callable[..., Analysis], frames: Frames, options: Fra
     if unknown := options.keys() - FrameOptions.__annotations__.keys():
         raise TypeError(f"analyze_frames() takes no option {min(unknown)!r}")
     results = []
-    for index, frame in enumerate(list_frames(frames)):
+    for index, frame in enumerate(each_frame(frames)):
         try:
             results.append(analyze(frame, **options))
         except PhotoError as error:
@@ -58,33 +56,31 @@ def analyze_burst(analyze: Callable[..., Analysis], frames: Frames, options: Fra
     return pool(results)
 
 
-def list_frames(frames: Frames) -> list[Frame]:
-    """List a burst's frames, as `Analysis.burst` numbers them. A video stands for the frames sampled from it."""
-    one = isinstance(frames, str | os.PathLike | bytes | bytearray | memoryview | Image.Image | Photo) or (
+def each_frame(frames: Frames) -> Iterator[Frame]:
+    """Go through a burst's frames, one in hand at a time. A video stands for the frames sampled from it."""
+    is_one = isinstance(frames, str | os.PathLike | bytes | bytearray | memoryview | Image.Image | Photo) or (
         isinstance(frames, np.ndarray) and frames.ndim < 4
     )
-    listed: list[Frame] = []
-    for source in [frames] if one else frames:  # type: ignore[union-attr]
-        listed += frames_in(source)  # type: ignore[arg-type]
-        if len(listed) > MOST_FRAMES:
-            message = Text("Give at most {most} frames.", "最多只能提供 {most} 帧。")
-            raise TonguescopeError(message.format(most=MOST_FRAMES), "too_many_frames")
-    if not listed:
+    sources = cast(Iterable[Frame], [frames] if is_one else frames)
+    check_count(length_hint(sources))
+    count = 0
+    for source in sources:
+        for frame in read_video(source) or [source]:
+            check_count(count := count + 1)
+            yield frame
+    if not count:
         raise TonguescopeError(Text("Give at least one frame.", "请至少提供一帧。"), "no_frames")
-    return listed
 
 
-def frames_in(source: Frame) -> Sequence[Frame]:
-    if isinstance(source, bytes | bytearray | memoryview) and is_video(bytes(source[:HEADER_BYTES])):
-        return sample_video(io.BytesIO(source), Text("the upload", "上传的文件"))
-    if isinstance(source, str | os.PathLike):
-        # A file that does not open is explained when it is read as a photo.
-        with suppress(OSError), Path(source).open("rb") as file:
-            if is_video(file.read(HEADER_BYTES)):
-                file.seek(0)
-                return sample_video(file, os.fspath(source))
-    # A camera loop may fill the same array again for its next frame.
-    return [source.copy() if isinstance(source, np.ndarray) else source]
+def check_count(count: int) -> None:
+    if count > MOST_FRAMES:
+        text = Text("Give at most {most} frames.", "最多只能提供 {most} 帧。").format(most=MOST_FRAMES)
+        raise TonguescopeError(text, "too_many_frames")
+
+
+def list_frames(frames: Frames) -> list[Frame]:
+    """List a burst's frames, as `Analysis.burst` numbers them."""
+    return list(each_frame(frames))
 
 
 def pool(results: Sequence[Analysis]) -> Analysis:

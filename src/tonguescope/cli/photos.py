@@ -105,7 +105,7 @@ def analyze(
         if together or len(frames) > 1:
             result = analyzer.analyze_frames(frames, **options)
         else:
-            frames = (read_photo(frames[0]),)
+            frames = (read_photo(frames[0], in_full=whole_face),)
             result = analyzer.analyze(frames[0], **options)
         shown = result.burst.shown if result.burst else 0
         if out:
@@ -120,6 +120,7 @@ def check(
     as_json: AsJson = False,
     lang: Lang = SYSTEM_LANGUAGE,
     whole_face: WholeFace = False,
+    underside: Underside = False,
     profile: DeviceProfile = None,
     models: Models = None,
 ) -> None:
@@ -127,7 +128,7 @@ def check(
     analyzer = Analyzer(models, profile)
 
     def work(paths: list[Path]) -> tuple[Path, Quality]:
-        return paths[0], analyzer.check(paths[0], whole_face=whole_face)
+        return paths[0], analyzer.check(paths[0], whole_face=whole_face, underside=underside)
 
     for_each([[path] for path in photos], as_json, work, lang)
 

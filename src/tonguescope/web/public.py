@@ -54,7 +54,7 @@ def photo_routes(analyzer: Analyzer) -> APIRouter:
 
     def analysed(parts: AnalysisParts, options: ColorOptions) -> tuple[Photo, Analysis]:
         for_device, keywords = parts.applied_to(analyzer), parts.keywords() | options.keywords()
-        photo = read_photo(parts.photo.file.read())
+        photo = read_photo(parts.photo.file.read(), in_full=options.whole_face)
         return photo, for_device.analyze(photo, **keywords)
 
     @router.post("/analyze", response_model=document, openapi_extra=TOKEN_MAY_BE_OFF)
@@ -68,7 +68,7 @@ def photo_routes(analyzer: Analyzer) -> APIRouter:
         """Give one reading for several frames of one tongue. Positions are in the frame that `burst.shown` names."""
         keywords = parts.keywords() | options.keywords()
         with working:
-            frames = (frame.file.read() for frame in parts.photo)
+            frames = [frame.file.read() for frame in parts.photo]
             return answer(parts.applied_to(analyzer).analyze_frames(frames, **keywords), options.lang)
 
     @router.post("/check", response_model=CheckDocument, openapi_extra=TOKEN_MAY_BE_OFF)

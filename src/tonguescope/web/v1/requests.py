@@ -38,10 +38,10 @@ class CheckOptions(BaseModel):
 
     lang: Tag | None = Field(None, description="Add words in this language. Errors come in it too.")
     whole_face: bool = Field(False, description="Also require a whole face, eyes open, not smiling.")
+    underside: bool = Field(False, description="The photo shows the underside (experimental).")
 
 
 class ColorOptions(CheckOptions):
-    underside: bool = Field(False, description="The photo shows the underside (experimental).")
     white_x: FiniteFloat | None = Field(None, description="Where a white or grey card is, in the upright photo.")
     white_y: FiniteFloat | None = Field(None, description="Goes with `white_x`.")
     gray_world: bool = Field(False, description="Take the photo's average colour as grey. Not for close-ups.")
