@@ -27,15 +27,16 @@ def write_video(path, pixels):
     path.write_bytes(dark * 75 + (soft * 2 + sharp) * 60)
 
 
-def launch(playwright, video):
+def launch(playwright, video=None, *more):
+    """With no video, it has two cameras that show a test pattern."""
+    camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={video}"]
     flags = [
         "--use-fake-ui-for-media-stream",
-        "--use-fake-device-for-media-stream",
-        f"--use-file-for-fake-video-capture={video}",
+        *(camera if video else ["--use-fake-device-for-media-stream=device-count=2,fps=5"]),
         "--disable-quic",
         "--disable-gpu",
     ]
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=[*flags, *more])
 
 
 def detail(pixels):

@@ -1,153 +1,201 @@
-import base64
-import io
+"""In a browser: a clinic's day, on a laptop and a tablet, in each language."""
+
 import re
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import pytest
-from browsers import CHROMIUM, detail, frame_of, launch, write_video
-from fastapi.testclient import TestClient
-from PIL import Image
-from playwright.sync_api import expect, sync_playwright
-from servers import running
+from pages import TABLET, expect_saved, follow, needs_chromium, pick, press, set_password, sheets
+from playwright.sync_api import expect
 from shots import encoded
+from visits import add_patient, add_visit, reading, with_exif
 
-from benchmarks.accuracy.colors import with_chart
-from tonguescope import Analyzer, Face, Finding, Quality, render
-from tonguescope.phantom import Phantom
-from tonguescope.signs import FINDINGS
-from tonguescope.web.app import create_app
+from tonguescope import Quality
+from tonguescope.imaging import jpeg_of
+from tonguescope.imaging.color_spaces import relight
+from tonguescope.language.app import APP
+from tonguescope.signs.withholding import drop_withheld
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH, or in CHROMIUM")
-expect.set_options(timeout=20_000)
+pytestmark, pytest_plugins = needs_chromium, ["page_fixtures"]
 
 NAME = "<img src=x onerror=alert(1)> 张三"
 
 
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory, pixels):
-    video = tmp_path_factory.mktemp("camera") / "tongue.mjpeg"
-    write_video(video, pixels)
-    with sync_playwright() as playwright:
-        yield launch(playwright, video)
+def printed(page):
+    page.wait_for_function("() => window.printed")
+    return page.evaluate("() => [window.printed, (window.printed = null)][0]")
 
 
-@pytest.fixture
-def page(browser, tmp_path):
-    with running(tmp_path / "data") as (_, url), browser.new_context(base_url=url, locale="en-GB") as context:
-        page, faults = context.new_page(), []
-        page.on(
-            "request", lambda request: request.url.startswith((url, "data:", "blob:")) or faults.append(request.url)
-        )
-        page.on("dialog", lambda dialog: faults.append(dialog.message))
-        page.on("response", lambda response: response.status >= 500 and faults.append(response.url))
-        page.add_init_script("window.print = () => { top.printed = document.documentElement.outerHTML }")
-        page.goto("/")
-        yield page
-        assert faults == []
+def test_a_day_in_the_clinic(open_page, served, pixels, tmp_path):
+    page = open_page("/#/settings")
+    page.get_by_label("Clinic", exact=True).fill("Plum Clinic")
+    page.get_by_label("Doctor").fill("Dr Lin")
+    page.get_by_label("Show the traditional reading").uncheck()
+    pick(page, np.full((40, 80, 4), (200, 0, 0, 128), np.uint8), "#logo")
+    expect(page.get_by_role("img", name="Logo")).to_be_visible()
 
-
-def sheets(page):
-    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True)))
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
-
-
-def pick(page, pixels, chooser="input[type=file]"):
-    page.locator(chooser).set_input_files({"name": "舌.png", "mimeType": "image/png", "buffer": encoded(pixels)})
-
-
-def test_a_day_in_the_clinic(page, pixels, tmp_path):
-    press(page, "Start the camera")
-    expect(page.get_by_text("More light")).to_be_visible()
-    expect(page.locator(".stage .tooth_mark polygon")).to_have_count(6)
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
-    taken = Image.open(io.BytesIO(page.request.get(page.locator("image").get_attribute("href")).body()))
-    assert detail(taken) > 0.7 * detail(frame_of(pixels))
-
-    page.get_by_role("row", name="Fissures").hover()
-    expect(page.locator(".lit.fissure polygon")).to_have_count(2)
-    page.get_by_role("checkbox", name="Tooth mark").uncheck()
-    expect(page.locator(".layer.tooth_mark")).to_be_hidden()
-
-    page.get_by_label("Your grade: Fissures").select_option("none")
-    expect(page.get_by_role("row", name="Fissures")).to_contain_text("machine: severe")
-    expect(page.locator(".layer.fissure")).to_have_count(0)
-    before = page.locator(".outline polygon").get_attribute("points")
-    press(page, "Correct the outline")
-    handle = page.get_by_role("button", name="Point 5", exact=True).bounding_box()
-    page.mouse.move(handle["x"] + 6, handle["y"] + 6)
-    page.mouse.down()
-    page.mouse.move(handle["x"] + 25, handle["y"] + 6)
-    page.mouse.up()
-    press(page, "Use this outline")
-    expect(page.get_by_role("button", name="Back to the machine's outline")).to_be_visible()
-    assert page.locator(".outline polygon").get_attribute("points") != before
+    follow(page, "Capture")
+    pick(page, with_exif(pixels, datetime(2024, 6, 3, 9, 30)))
+    expect(page.get_by_label("Date")).to_have_value("2024-06-03T09:30")
     page.get_by_role("checkbox", name="drink").check()
     page.get_by_label("Note").fill("</textarea> coffee")
-
     press(page, "Save to a patient")
     press(page, "New patient")
     page.get_by_label("Name", exact=True).fill(NAME)
+    page.get_by_label("Birth date").fill("1980-07-01")
     press(page, "Save")
-    expect(page.get_by_role("link", name=NAME)).to_be_visible()
+    expect_saved(page)
     expect(page.get_by_label("Note")).to_have_value("</textarea> coffee")
 
+    follow(page, NAME)
+    follow(page, "New visit")
+    pick(page, with_exif(pixels, datetime(2024, 3, 3, 9, 30)))
+    press(page, f"Save for {NAME}")
+    page.get_by_label("Date").fill("2024-11-05T10:00")
     press(page, "Print the report")
-    page.wait_for_function("() => window.printed")
-    report = page.context.new_page()
-    report.goto(page.locator("iframe").get_attribute("src"))
-    expect(report.locator("body")).to_contain_text(
-        re.compile(f"{re.escape(NAME)}.*drink.*practitioner's own grade", re.S)
-    )
-    assert sheets(report) == 1
-    report.close()
+    page.get_by_label("With the last visit").check()
+    press(page, "Print")
+    text = printed(page)
+    assert [
+        part for part in (NAME, "Plum Clinic", "Dr Lin", "44", "2024-11-05", "2024-06-03") if part not in text
+    ] == []
+    assert "Traditional" not in text
+    report = open_page(page.locator("iframe").get_attribute("src"), beside=page)
+    assert sheets(report.pdf(prefer_css_page_size=True)) == 1
+    follow(page, NAME)
+    expect(page.locator(".timeline b")).to_have_text([re.compile("5 Nov 2024"), re.compile("3 Jun 2024")])
 
-    page.get_by_role("link", name="New photo").click()
-    pick(page, Phantom(coating=0.7).draw().pixels)
-    expect(page.get_by_role("button", name="Correct the outline")).to_be_visible()
-    page.get_by_role("link", name=NAME).click()
-    expect(page.get_by_role("img", name="Coating coverage")).to_be_visible()
-    press(page, "Compare")
-    expect(page.get_by_role("row", name="Coating coverage")).to_contain_text("more")
-    expect(page.get_by_role("row", name="Peeling").first).to_contain_text("no change beyond noise")
-    expect(page.get_by_role("row", name="Body redness")).to_contain_text("no calibration")
-
-    page.get_by_role("link", name="Settings").click()
+    set_password(page)
     with page.expect_download() as download:
-        page.get_by_role("link", name="Save a backup").click()
+        press(page, "Save a backup")
     download.value.save_as(tmp_path / "backup")
-    page.get_by_role("link", name="Patients").click()
-    page.get_by_role("searchbox").fill("三")
+    assert "张三".encode() not in (tmp_path / "backup").read_bytes()
+    follow(page, "Patients")
+    page.get_by_role("searchbox").fill("zs")
     page.get_by_role("button", name=NAME).click()
     press(page, "Delete")
+    expect(page.get_by_role("dialog")).to_contain_text("erased from the records and the daily backups")
     press(page, "Delete")
-    expect(page.get_by_text("No patients yet.")).to_be_visible()
-    assert "张三".encode() not in (tmp_path / "data" / "records.sqlite").read_bytes()
+    expect(page.get_by_text("Nobody matches.")).to_be_visible()
+    follow(page, "Settings")
+    press(page, "Erase now")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    press(page, "Erase now")
+    expect(page.get_by_role("button", name="Put back")).to_have_count(0)
+    assert not any("张三".encode() in file.read_bytes() for file in served.data.rglob("*") if file.is_file())
 
-    page.get_by_role("link", name="Settings").click()
     page.locator("#restore").set_input_files(tmp_path / "backup")
-    expect(page.get_by_text("Patients added: 1. Visits added: 2.")).to_be_visible()
-    page.get_by_role("link", name="Patients").click()
-    page.get_by_role("button", name=NAME).click()
-    expect(page.locator(".timeline li")).to_have_count(2)
+    for password, answer in (
+        ("guess", "That is not the password"),
+        ("open sesame", "Patients added: 1. Visits added: 2."),
+    ):
+        page.get_by_label("The password at the time of the backup").fill(password)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(answer)).to_be_visible()
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("with_face", [False, True])
-def test_the_fullest_report_prints_on_one_sheet(with_face, language, browser, pixels, result):
-    terms = {name: term for name, term in FINDINGS.items() if with_face or term.part != "face"}
-    doubts = {name: tuple(term.values)[-1 if len(term.values) < 4 else -2 :] for name, term in terms.items()}
-    findings = {name: Finding(values[0], values, None, "measured") for name, values in doubts.items()}
-    del findings["underside_veins"]
-    face = Face(result.tongue.box, eyes_open=False, smiling=True) if with_face else None
-    fullest = replace(result, findings=findings, face=face, quality=Quality.of({"eyes_closed", "smiling"}))
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.set_content(render.report(pixels, fullest, language, subtitle="x" * 200))
-        assert sheets(page) == 1
+def test_the_practitioner_has_the_last_word(open_page, served, result, pixels):
+    glare = drop_withheld(replace(reading(result), quality=Quality.of({"color_cast"})))
+    with served.records() as store:
+        visit = add_visit(store, add_patient(store), glare, jpeg_of(pixels))
+    page = open_page(f"/#/visit/{visit.id}")
+    expect(page.get_by_role("row", name="Body colour")).to_contain_text("not read from this photo")
+    page.get_by_label("Your grade: Body colour").select_option("crimson")
+    press(page, "Confirm: Fissures")
+    expect(page.get_by_role("row", name="Fissures")).to_contain_text("confirmed")
+    for sign in ("Tough body", "Tender body"):
+        page.get_by_role("checkbox", name=sign).check()
+    expect(page.get_by_role("checkbox", name="Tough body")).not_to_be_checked()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(re.compile("crimson.*tender|tender.*crimson", re.I))
+
+    press(page, "Correct the marks")
+    press(page, "Remove Fissure 1")
+    page.get_by_label("Marks", exact=True).select_option("tooth_mark")
+    page.locator(".picture").click(position={"x": 170, "y": 250})
+    press(page, "Done")
+    expect(page.locator(".layer.fissure polygon")).to_have_count(1)
+    expect(page.locator(".layer.tooth_mark polygon")).to_have_count(1)
+    press(page, "White card")
+    page.locator(".picture").click(position={"x": 5, "y": 5}, force=True)
+    press(page, "Done")
+    press(page, "Edit the line")
+    page.get_by_label("Description").fill("Crimson, as after a fever")
+    press(page, "Print the report")
+    page.get_by_label("The patient's version").check()
+    press(page, "Print")
+    assert "Crimson, as after a fever" in printed(page)
+    with served.records() as store:
+        assert store.visit(visit.id).machine == visit.machine
+
+
+def test_a_visit_is_moved_patients_are_merged_and_a_deletion_is_undone(open_page, served, kept):
+    page = open_page("/#/patients")
+    press(page, "New patient")
+    page.get_by_label("Name", exact=True).fill("張三")
+    expect(page.get_by_role("dialog").get_by_role("status")).to_contain_text("in the records already")
+    page.get_by_label("Number", exact=True).fill("7")
+    page.get_by_label("Sex").select_option("male")
+    press(page, "Save")
+    expect(page.get_by_text("No visits yet.")).to_be_visible()
+
+    page.goto(f"/#/visit/{kept.id}")
+    press(page, "Move")
+    page.get_by_role("button", name="張三 male · no. 7").click()
+    expect(page.get_by_role("link", name="張三")).to_be_visible()
+    press(page, "Delete")
+    expect(page.get_by_text("No visits yet.")).to_be_visible()
+    press(page, "Undo")
+    expect(page.locator(".timeline li")).to_have_count(1)
+
+    page.goto(f"/#/patient/{kept.patient}")
+    expect(page.get_by_text("No visits yet.")).to_be_visible()
+    press(page, "Merge")
+    page.get_by_role("dialog").get_by_role("button", name="張三").click()
+    expect(page.get_by_text("This cannot be undone")).to_be_visible()
+    press(page, "Merge")
+    expect(page.locator(".timeline li")).to_have_count(1)
+    expect(page.get_by_text("male · no. 7")).to_have_count(1)
+
+
+@pytest.mark.parametrize("device", [{}, TABLET], ids=["laptop", "tablet"])
+def test_with_sixty_visits_plots_and_compare_come_first_and_back_keeps_the_place(
+    device, open_page, served, result, pixels
+):
+    with served.records() as store:
+        patient, jpeg = add_patient(store), jpeg_of(pixels[::8, ::8].copy())
+        for number in range(60):
+            found = replace(
+                reading(result, number // 20 + 1, coating_coverage=number / 100), size=pixels[::8, ::8].shape[1::-1]
+            )
+            said = {"grades": {"fissures": "none"}, "intake": ("brushing",) * (number == 59)}
+            add_visit(
+                store, patient, replace(found, tongue=None), jpeg, month=number // 6 + 1, day=number % 6 + 1, **said
+            )
+    page = open_page(f"/#/patient/{patient.id}", **device)
+    expect(page.get_by_role("img", name="Coating coverage")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Compare")).to_be_in_viewport()
+    expect(page.locator(".plot").first).to_contain_text("1 left out: after food, drink or brushing")
+    page.locator(".timeline input").last.check()
+    place = page.evaluate("scrollY")
+    press(page, "Compare")
+    expect(page.get_by_role("row", name="Fissure length")).to_contain_text("no change beyond noise")
+    expect(page.get_by_role("row", name="Fissures")).to_contain_text("the same")
+    expect(page.get_by_role("row", name="Coating coverage")).to_contain_text("not compared: after food")
+    page.go_back()
+    expect(page.locator(".timeline input").last).to_be_checked()
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=2) and place > 2000
+
+
+def test_on_a_tablet_a_tapped_finding_stays_lit_in_view_and_handles_suit_a_finger(open_page, kept):
+    page = open_page(f"/#/visit/{kept.id}", **TABLET)
+    page.get_by_role("rowheader", name="Fissures").tap()
+    page.get_by_label("Note").scroll_into_view_if_needed()
+    expect(page.locator(".lit.fissure polygon")).to_have_count(2)
+    expect(page.locator(".picture")).to_be_in_viewport(ratio=0.99)
+    page.evaluate("scrollTo(0, 0)")
+    press(page, "Correct the outline")
+    page.wait_for_function("() => Math.abs(document.querySelector('.grip').getBoundingClientRect().width - 45) < 3")
 
 
 def tab_to(page, name):
@@ -158,79 +206,88 @@ def tab_to(page, name):
     pytest.fail(f"the keyboard cannot reach {name}")
 
 
-def test_it_works_by_keyboard_alone(page):
-    expect(page.get_by_role("heading")).to_be_visible()
-    tab_to(page, "Start the camera")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
+def test_it_works_by_keyboard_alone(open_page, kept):
+    page = open_page(f"/#/visit/{kept.id}")
+    expect_saved(page)
+    tab_to(page, "Your grade: Fissures")
+    expect(page.locator(".lit.fissure")).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("row", name="Fissures")).to_contain_text("machine: mild")
+    expect(page.get_by_label("Your grade: Fissures")).to_be_focused()
     tab_to(page, "Correct the outline")
     for key in ("Enter", "ArrowDown", "ArrowDown"):
         page.keyboard.press(key)
-    tab_to(page, "Use this outline")
-    page.keyboard.press("Enter")
     expect(page.get_by_text("Back to the machine's outline")).to_be_visible()
-    tab_to(page, "Your grade: Tooth marks")
-    expect(page.locator(".lit.tooth_mark")).to_be_visible()
-    page.keyboard.press("ArrowDown")
-    expect(page.get_by_role("row", name="Tooth marks")).to_contain_text("machine:")
-    expect(page.get_by_label("Your grade: Tooth marks")).to_be_focused()
 
 
-@pytest.mark.parametrize(("event", "carrier"), [("DragEvent", "dataTransfer"), ("ClipboardEvent", "clipboardData")])
-def test_a_photo_can_be_dropped_or_pasted_in_chinese(event, carrier, page, pixels):
-    press(page, "中文")
-    expect(page.get_by_text("从一张舌头的照片开始")).to_be_visible()
-    script = f"""(text) => {{
-        const files = new DataTransfer();
-        files.items.add(new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], "a.png"));
-        dispatchEvent(new {event}("{"drop" if event == "DragEvent" else "paste"}", {{ {carrier}: files }}));
-    }}"""
-    page.evaluate(script, base64.b64encode(encoded(pixels)).decode())
-    expect(page.get_by_role("heading", level=1)).to_contain_text("齿痕")
+# Names of products, formats and keys, which a Chinese page keeps.
+NOT_ENGLISH = {"tonguescope", "English", "HTTP", "CSV", "XLSX", "UTF", "GBKBig", "Windows", "Tab", "JPEG", "PNG"}
+NOT_ENGLISH |= {"HEIC", "WebP", "AVIF", "TIFF", "BMP", "QR", "csv"}
+EVERY_TEXT = """() => [document.body.textContent, ...[...document.querySelectorAll("*")].flatMap((element) =>
+    ["aria-label", "title", "alt", "placeholder"].map((name) => element.getAttribute(name) ?? ""))].join(" ")"""
 
 
-def test_a_file_that_is_no_photo_says_so(page):
-    page.locator("input[type=file]").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"text"})
-    expect(page.get_by_role("alert")).to_contain_text("This file cannot be used.")
+@pytest.mark.parametrize("locale", ["zh-CN", "zh-TW"])
+def test_no_english_reaches_a_chinese_page(locale, open_page, served, kept, pixels):
+    page, seen = open_page(locale=locale), []
+    page.on("dialog", lambda dialog: (seen.append(dialog.message), dialog.accept()))
+
+    def click(key, role="button", **parts):
+        page.get_by_role(role, name=APP[key].format(**parts)[locale], exact=True).last.click()
+
+    def read(selector):
+        expect(page.locator(selector).first).to_be_visible()
+        seen.append(page.evaluate(EVERY_TEXT))
+
+    def read_toast():
+        read("#toast .error")
+        page.evaluate("() => import('/static/notices.js').then(({ toast }) => toast())")
+
+    page.goto(f"/#/capture?patient={kept.patient}")
+    pick(page, b"text")
+    read("[role=alert]")
+    click("use_phone")
+    read("dialog img")
+    phone = open_page(page.locator("dialog img").get_attribute("data-url"))
+    pick(phone, relight(pixels, 0.03), "input[capture]")
+    expect(phone.get_by_role("alert")).to_be_visible()
+    seen.append(phone.evaluate(EVERY_TEXT))
+    read(".findings")
+    click("keep_for", name="张三")
+    read(".state")
+    page.goto(f"/#/visit/{kept.id}")
+    read(".layer.fissure")
+    click("print_report")
+    click("print")
+    seen.append(printed(page))
+    served.http.patch(f"/visits/{kept.id}", json={"changes": {"note": "甲"}, "revision": 0, "editor": "other"})
+    page.locator(".column textarea").fill("乙")
+    read(".unsaved")
+    click("discard_edit")
+    page.get_by_role("link", name="张三").click()
+    click("compare")
+    read(".compared")
+    page.goto("/#/visit/0")
+    read("[role=alert]")
+    click("settings", "link")
+    for chooser, content in (("#chart", encoded(pixels)), ("#restore", b"text"), ("#logo", b"")):
+        pick(page, content, chooser)
+        read_toast()
+    for table in ("编号\n1", "姓名,出生日期\n李四,01/02/1980"):
+        with page.expect_response(re.compile("/api/table")):
+            pick(page, table.encode(), "#table", "患者.csv")
+        read("[role=alert]")
+    served.http.put("/password", json={"old": "", "new": "芝麻"})
+    read(".narrow")
+    page.locator("input[type=password]").press("Enter")
+    read("[role=alert]")
+
+    text = " ".join(seen)
+    assert set(re.findall("[A-Za-z]{2,}", text)) - NOT_ENGLISH == set()
+    simplified = [word for word in ("设置", "档案", "校准", "无法", "判定的项目") if word in text]
+    assert bool(simplified) == (locale == "zh-CN")
 
 
-def test_calibrating_on_the_page_corrects_the_next_photo(page, pixels):
-    page.get_by_role("link", name="Settings").click()
-    pick(page, with_chart(pixels, np.random.default_rng(0)), "#chart")
-    expect(page.get_by_role("radio", name="Camera 1")).to_be_checked()
-    page.get_by_role("link", name="Capture").click()
-    expect(page.get_by_text("Start the camera")).to_be_visible()
-    pick(page, pixels)
-    expect(page.get_by_text("corrected with this device's profile")).to_be_visible()
-
-
-def test_the_password_locks_the_page(page):
-    page.get_by_role("link", name="Settings").click()
-    for label in ("New password", "The same again"):
-        page.get_by_label(label).fill("open sesame")
-    press(page, "Save")
-    press(page, "Lock")
-    page.get_by_label("Password", exact=True).fill("open sesame")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="Settings")).to_be_visible()
-
-
-def test_the_api_docs_work_offline(page, pixels):
-    page.goto("/docs")
-    expect(page.get_by_role("heading", name="Finding", exact=True)).to_be_visible()
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": "a.png", "mimeType": "image/png", "buffer": encoded(pixels)}
-    )
-    page.get_by_role("button", name="Try it").first.click()
-    expect(page.get_by_text("tooth_mark_count")).to_be_visible()
-
-
-def test_a_phone_sends_a_photo_from_its_page(browser, pixels, tmp_path):
-    computer = TestClient(create_app(tmp_path, Analyzer(), None, lambda: ["127.0.0.1"]), "http://localhost")
-    with browser.new_context() as context:
-        phone = context.new_page()
-        phone.goto(computer.post("/api/phone?lang=zh", json={}).json()["url"])
-        pick(phone, pixels, "input[capture]")
-        expect(phone.get_by_role("status")).to_contain_text("已发送")
-    assert computer.post("/api/phone/next").json()["visit"]
-    computer.delete("/api/phone")
+def test_a_browser_that_cannot_run_the_app_is_told_so(open_page):
+    page = open_page(java_script_enabled=False)
+    expect(page.get_by_text("This browser is too old")).to_be_visible()

@@ -1,4 +1,4 @@
-"""The clinic's password. It guards the app; it does not encrypt the disk."""
+"""The clinic's password. It locks the app and encrypts the backups that are saved from it, but not the disk."""
 
 import hashlib
 import secrets

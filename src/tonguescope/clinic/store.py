@@ -2,197 +2,270 @@
 
 import sqlite3
 import threading
-import unicodedata
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, Literal
 
-from tonguescope.calibration.profile import Profile
-from tonguescope.clinic.types import NotFound, Patient, Visit
-from tonguescope.errors import FormatError
+from tonguescope.clinic.patient import Patient
+from tonguescope.clinic.search import MOST_WORDS, canonical, search_text, words_of
+from tonguescope.clinic.settings import Calibration, ReportSettings
+from tonguescope.clinic.visit import Visit
+from tonguescope.errors import FormatError, TonguescopeError
+from tonguescope.language import Text
+
+Table = Literal["patients", "visits"]
 
 APPLICATION_ID = int.from_bytes(b"Tong")
-VERSION = 1
+VERSION = 2
 PAGE_SIZE = 4096
 # SQLite wipes deleted rows and freed pages, but not the stale copies that it leaves when it moves rows between
 # pages. A page of padding pushes everything private into overflow pages, which never move.
 PADDING = f"padding BLOB NOT NULL DEFAULT (zeroblob({PAGE_SIZE}))"
 SCHEMA = f"""
 BEGIN IMMEDIATE;
-CREATE TABLE patients (id TEXT PRIMARY KEY, seen REAL NOT NULL, {PADDING}, document BLOB NOT NULL);
-CREATE INDEX patients_by_seen ON patients (seen);
-CREATE TABLE endings (ending TEXT, patient TEXT, PRIMARY KEY (ending, patient)) WITHOUT ROWID;
+CREATE TABLE patients (
+    id TEXT PRIMARY KEY, added REAL NOT NULL, deleted REAL, {PADDING},
+    name TEXT NOT NULL, number TEXT NOT NULL, spellings TEXT NOT NULL, document BLOB NOT NULL
+);
 CREATE TABLE visits (
     id TEXT PRIMARY KEY, patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE, taken REAL NOT NULL,
-    {PADDING}, document BLOB NOT NULL
+    deleted REAL, {PADDING}, document BLOB NOT NULL
 );
-CREATE INDEX visits_by_patient ON visits (patient, taken);
-CREATE TABLE photos (visit TEXT PRIMARY KEY REFERENCES visits ON DELETE CASCADE, {PADDING}, jpeg BLOB NOT NULL);
-CREATE TABLE profiles (name TEXT PRIMARY KEY, active INTEGER NOT NULL, document BLOB NOT NULL);
+CREATE INDEX visits_by_patient ON visits (patient, deleted, taken);
+CREATE INDEX deleted_visits ON visits (deleted) WHERE deleted IS NOT NULL;
+CREATE INDEX deleted_patients ON patients (deleted) WHERE deleted IS NOT NULL;
+CREATE TABLE photos (
+    shot TEXT PRIMARY KEY, visit TEXT NOT NULL REFERENCES visits ON DELETE CASCADE, {PADDING}, jpeg BLOB NOT NULL
+);
+CREATE INDEX photos_by_visit ON photos (visit);
+CREATE TABLE calibrations (id TEXT PRIMARY KEY, document BLOB NOT NULL);
+CREATE TABLE settings (id TEXT PRIMARY KEY, document BLOB NOT NULL);
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+# What search reads. An index in the file could not be padded, so this lives in memory.
+DIRECTORY = """
+CREATE TEMP TABLE directory (id TEXT PRIMARY KEY, seen REAL, last_visit REAL, name TEXT, number TEXT, spellings TEXT);
+CREATE INDEX temp.directory_by_seen ON directory (seen);
+"""
+LIST_PATIENTS = """
+INSERT INTO directory SELECT id, max(added, ifnull(last_visit, 0)), last_visit, name, number, spellings FROM (
+    SELECT *, (SELECT max(taken) FROM visits WHERE patient = patients.id AND deleted IS NULL) AS last_visit
+    FROM patients
+) WHERE deleted IS NULL
+"""
+LIVE_VISITS = """
+FROM visits JOIN patients ON patients.id = patient WHERE visits.deleted IS NULL AND patients.deleted IS NULL
+"""
 PAGE = 50  # patients in a list
-LONGEST_SEARCH = 32  # characters that count
+COPIED_AT_ONCE = 2048  # pages
+NO_RECORD = Text("This record is not there. It may have been deleted.", "找不到这条记录，可能已被删除。")
 
 
-def fold(text: str) -> str:
-    """Search ignores case, accents, full-width forms and spaces."""
-    return "".join(letter for letter in unicodedata.normalize("NFKD", text).casefold() if letter.isalnum())
+class NotFound(TonguescopeError):
+    """There is no such record."""
+
+    code = "not_found"
 
 
-def endings(patient: Patient) -> set[tuple[str, str]]:
-    """Any part of a name is the start of one of its endings, so an index finds it at once."""
-    texts = fold(patient.name), fold(patient.number)
-    return {(text[start : start + LONGEST_SEARCH], patient.id) for text in texts for start in range(len(text))}
+@dataclass(frozen=True)
+class Listed:
+    patient: Patient
+    last_visit: datetime | None
 
 
-def check_format(connection: sqlite3.Connection, name: str) -> None:
+def version_of(connection: sqlite3.Connection) -> int:
+    """Raise unless these are records that this release can read."""
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise FormatError(f"{name} does not hold tonguescope records.")
-    if connection.execute("PRAGMA user_version").fetchone()[0] != VERSION:
-        raise FormatError(f"{name} was written by a newer tonguescope; upgrade to open it.")
+        raise FormatError(Text("This file holds no tonguescope records.", "这个文件中没有 tonguescope 档案。"))
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise FormatError(
+            Text(
+                "These records were written by a newer tonguescope; upgrade to open them.",
+                "这些档案由更新版本的 tonguescope 写入，请升级后再打开。",
+            ),
+            "newer_records",
+        )
+    return version
 
 
 class Store:
-    """Safe to share between threads."""
+    """Records of the current version; `open_records` also takes older ones. Safe to share between threads."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.RLock()
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         path.touch(0o600)
-        try:
-            self._connection = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
-            for setting in (
-                f"page_size = {PAGE_SIZE}",
-                "foreign_keys = ON",
-                "secure_delete = ON",
-                "synchronous = EXTRA",
-                "temp_store = MEMORY",
-            ):
-                self._connection.execute(f"PRAGMA {setting}")
-            if not self._connection.execute("SELECT 1 FROM sqlite_schema").fetchone():
-                self._connection.executescript(SCHEMA)
-            check_format(self._connection, str(path))
-        except sqlite3.DatabaseError as error:
-            raise FormatError(f"Cannot open {path}: {error}.") from error
+        self._db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+        for setting in (
+            f"page_size = {PAGE_SIZE}",
+            "foreign_keys = ON",
+            "secure_delete = ON",
+            "synchronous = EXTRA",
+            "temp_store = MEMORY",
+        ):
+            self._db.execute(f"PRAGMA {setting}")
+        if not self.column("SELECT 1 FROM sqlite_schema"):
+            self._db.executescript(SCHEMA)
+        self._db.executescript(DIRECTORY + LIST_PATIENTS)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """One that is opened inside another becomes part of it."""
         with self._lock:
-            if self._connection.in_transaction:
-                yield self._connection
+            if self._db.in_transaction:
+                yield self._db
                 return
-            self._connection.execute("BEGIN IMMEDIATE")
-            with self._connection:
-                yield self._connection
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield self._db
 
-    def column(self, query: str, *values: object) -> list[bytes]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
-            return [value for (value,) in self._connection.execute(query, values)]
+            return self._db.execute(query, values).fetchall()
 
-    def _one(self, query: str, key: str) -> bytes:
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [value for (value,) in self.rows(query, *values)]
+
+    def _one(self, query: str, key: str) -> Any:
         if found := self.column(query, key):
             return found[0]
-        raise NotFound("There is no such record. It may have been deleted.")
+        raise NotFound(NO_RECORD)
 
-    def patient(self, patient: str) -> Patient:
-        return Patient.from_json(self._one("SELECT document FROM patients WHERE id = ?", patient))
+    def _relist(self, *patients: str | None) -> None:
+        for patient in patients:
+            self._db.execute("DELETE FROM directory WHERE id = ?", (patient,))
+            self._db.execute(f"{LIST_PATIENTS} AND id = ?", (patient,))
 
-    def patients(self, search: str = "", skip: int = 0) -> list[Patient]:
-        """A page of those last seen, or of those with `search` anywhere in their name or number."""
+    def document(self, table: Table, key: str) -> bytes | None:
+        """A record as it is stored, deleted or not."""
+        return next(iter(self.column(f"SELECT document FROM {table} WHERE id = ?", key)), None)
+
+    def patient(self, key: str) -> Patient:
+        return Patient.from_json(self._one("SELECT document FROM patients WHERE id = ? AND deleted IS NULL", key))
+
+    def _listed(self, clauses: str, *values: object) -> list[Listed]:
+        with self._lock:
+            return [
+                Listed(self.patient(key), None if last is None else datetime.fromtimestamp(last, UTC))
+                for key, last in self.rows(f"SELECT id, last_visit FROM directory {clauses}", *values)
+            ]
+
+    def patients(self, search: str = "", skip: int = 0) -> list[Listed]:
+        """A page of those who match every word: exact matches, then whole words, and among equals the most recent."""
         if not search.strip():
-            documents = self.column("SELECT document FROM patients ORDER BY seen DESC LIMIT ? OFFSET ?", PAGE, skip)
-        elif start := fold(search)[:LONGEST_SEARCH]:
-            found = "SELECT DISTINCT patient FROM endings WHERE ending >= ? AND ending < ? LIMIT ? OFFSET ?"
-            query = f"SELECT document FROM patients WHERE id IN ({found}) ORDER BY seen DESC"
-            documents = self.column(query, start, start + "\U0010ffff", PAGE, skip)
-        else:
-            documents = []
-        return [Patient.from_json(document) for document in documents]
+            return self._listed("ORDER BY seen DESC LIMIT ? OFFSET ?", PAGE, skip)
+        if not (words := words_of(search)[:MOST_WORDS]):
+            return []
+        has_all = " AND ".join(["instr(spellings, ?)"] * len(words))
+        return self._listed(
+            f"WHERE {has_all} ORDER BY ? IN (name, number) DESC, ({has_all}) DESC, seen DESC LIMIT ? OFFSET ?",
+            *(*words, canonical(search), *(f" {word} " for word in words), PAGE, skip),
+        )
+
+    def namesakes(self, name: str, number: str) -> list[Listed]:
+        """Those who have this name or this number."""
+        clauses = "WHERE name = ? OR number = ? ORDER BY seen DESC LIMIT ?"
+        return self._listed(clauses, canonical(name) or None, canonical(number) or None, PAGE)
 
     def save_patient(self, patient: Patient) -> None:
+        searched = canonical(patient.name), canonical(patient.number), search_text(patient)
         with self.transaction() as db:
-            if self.column("SELECT 1 FROM patients WHERE id = ?", patient.id):
-                db.executemany(
-                    "DELETE FROM endings WHERE ending = ? AND patient = ?", endings(self.patient(patient.id))
-                )
             db.execute(
-                "INSERT INTO patients (id, seen, document) VALUES (?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET document = excluded.document",
-                (patient.id, patient.added.timestamp(), patient.to_json()),
+                "INSERT INTO patients (id, added, name, number, spellings, document) VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
+                "ON CONFLICT DO UPDATE SET name = ?3, number = ?4, spellings = ?5, document = ?6",
+                (patient.id, patient.added.timestamp(), *searched, patient.to_json()),
             )
-            db.executemany("INSERT INTO endings VALUES (?, ?)", endings(patient))
+            self._relist(patient.id)
 
-    def delete_patient(self, patient: str) -> None:
-        with self.transaction() as db:
-            self.patient(patient)
-            db.execute("DELETE FROM patients WHERE id = ?", (patient,))
-            # The search index cannot be padded, so it is written afresh.
-            kept = db.execute("SELECT * FROM endings WHERE patient != ?", (patient,)).fetchall()
-            db.execute("DELETE FROM endings")
-            db.executemany("INSERT INTO endings VALUES (?, ?)", kept)
-
-    def visit(self, visit: str) -> Visit:
-        return Visit.from_json(self._one("SELECT document FROM visits WHERE id = ?", visit))
+    def visit(self, key: str) -> Visit:
+        return Visit.from_json(self._one(f"SELECT visits.document {LIVE_VISITS} AND visits.id = ?", key))
 
     def visits(self, patient: str) -> list[Visit]:
         """Oldest first."""
-        documents = self.column("SELECT document FROM visits WHERE patient = ? ORDER BY taken", patient)
-        return [Visit.from_json(document) for document in documents]
+        query = "SELECT document FROM visits WHERE patient = ? AND deleted IS NULL ORDER BY taken"
+        return [Visit.from_json(document) for document in self.column(query, patient)]
 
     def all_visits(self) -> Iterator[Visit]:
-        for visit in self.column("SELECT id FROM visits"):
-            yield from map(Visit.from_json, self.column("SELECT document FROM visits WHERE id = ?", visit))
+        """Oldest first, one in memory at a time."""
+        for key in self.column(f"SELECT visits.id {LIVE_VISITS} ORDER BY taken"):
+            if document := self.document("visits", key):
+                yield Visit.from_json(document)
 
-    def photo(self, visit: str) -> bytes:
-        return self._one("SELECT jpeg FROM photos WHERE visit = ?", visit)
+    def photo(self, shot: str) -> bytes:
+        jpeg: bytes = self._one("SELECT jpeg FROM photos WHERE shot = ?", shot)
+        return jpeg
 
-    def add_visit(self, visit: Visit, jpeg: bytes) -> None:
+    def owner(self, visit: str) -> str | None:
+        """The patient of a stored visit, deleted or not."""
+        return next(iter(self.column("SELECT patient FROM visits WHERE id = ?", visit)), None)
+
+    def save_visit(self, visit: Visit, photos: Mapping[str, bytes] | None = None) -> None:
+        """`photos` are the JPEGs of its new shots, by id."""
         with self.transaction() as db:
-            taken = visit.taken.timestamp()
-            if not db.execute("UPDATE patients SET seen = max(seen, ?) WHERE id = ?", (taken, visit.patient)).rowcount:
-                raise NotFound("There is no such patient.")
+            before = self.owner(visit.id)
             db.execute(
-                "INSERT INTO visits (id, patient, taken, document) VALUES (?, ?, ?, ?)",
-                (visit.id, visit.patient, taken, visit.to_json()),
+                "INSERT INTO visits (id, patient, taken, document) VALUES (?1, ?2, ?3, ?4) "
+                "ON CONFLICT DO UPDATE SET patient = ?2, taken = ?3, document = ?4",
+                (visit.id, visit.patient, visit.taken.timestamp(), visit.to_json()),
             )
-            db.execute("INSERT INTO photos (visit, jpeg) VALUES (?, ?)", (visit.id, jpeg))
+            for shot, jpeg in (photos or {}).items():
+                db.execute("REPLACE INTO photos (shot, visit, jpeg) VALUES (?, ?, ?)", (shot, visit.id, jpeg))
+            self._relist(before, visit.patient)
 
-    def update_visit(self, visit: Visit) -> None:
+    def set_deleted(self, table: Table, key: str, when: float | None) -> None:
+        """Hide a record until it is erased; with None, put it back."""
         with self.transaction() as db:
-            self.visit(visit.id)
-            db.execute("UPDATE visits SET document = ? WHERE id = ?", (visit.to_json(), visit.id))
+            if not db.execute(f"UPDATE {table} SET deleted = ? WHERE id = ?", (when, key)).rowcount:
+                raise NotFound(NO_RECORD)
+            self._relist(key if table == "patients" else self.owner(key))
 
-    def delete_visit(self, visit: str) -> None:
+    def deleted(self, table: Table) -> dict[str, float]:
+        """When each hidden record was deleted."""
+        return dict(self.rows(f"SELECT id, deleted FROM {table} WHERE deleted IS NOT NULL"))
+
+    def erase(self, table: Table | Literal["photos"], keys: list[str]) -> None:
+        """Overwrite these records, and all that belongs to them."""
         with self.transaction() as db:
-            self.visit(visit)
-            db.execute("DELETE FROM visits WHERE id = ?", (visit,))
+            for key in keys:
+                db.execute(f"DELETE FROM {table} WHERE {'shot' if table == 'photos' else 'id'} = ?", (key,))
+                self._relist(key)
 
-    def profiles(self, only_active: bool = False) -> list[Profile]:
-        documents = self.column("SELECT document FROM profiles WHERE active >= ? ORDER BY name", only_active)
-        return [Profile.from_json(document) for document in documents]
+    def calibrations(self) -> dict[str, Calibration]:
+        rows = self.rows("SELECT id, document FROM calibrations ORDER BY rowid")
+        return {key: Calibration.from_json(document) for key, document in rows}
 
-    def add_profile(self, profile: Profile) -> bool:
-        """False if the name is taken."""
-        with self.transaction() as db:
-            return (
-                db.execute(
-                    "INSERT OR IGNORE INTO profiles VALUES (?, 0, ?)", (profile.name, profile.to_json())
-                ).rowcount
-                > 0
-            )
+    def save_calibration(self, calibration: Calibration) -> None:
+        query = "INSERT INTO calibrations VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2"
+        self.rows(query, calibration.id, calibration.to_json())
 
-    def use_profile(self, name: str | None) -> None:
-        with self.transaction() as db:
-            db.execute("UPDATE profiles SET active = name IS ?", (name,))
+    def delete_calibration(self, key: str) -> None:
+        self.rows("DELETE FROM calibrations WHERE id = ?", key)
+
+    def report_settings(self) -> ReportSettings:
+        documents = self.column("SELECT document FROM settings WHERE id = 'report'")
+        return ReportSettings.from_json(documents[0]) if documents else ReportSettings()
+
+    def save_report_settings(self, settings: ReportSettings) -> None:
+        self.rows("REPLACE INTO settings VALUES ('report', ?)", settings.to_json())
 
     def copy_to(self, target: sqlite3.Connection) -> None:
+        """Copy the file in steps. Saves go on between them, and SQLite carries those into the copy."""
+
+        def give_way(*_: int) -> None:
+            self._lock.release()
+            time.sleep(0.001)
+            self._lock.acquire()
+
         with self._lock:
-            self._connection.backup(target)
+            self._db.backup(target, pages=COPIED_AT_ONCE, progress=give_way)
 
     def close(self) -> None:
-        self._connection.close()
+        self._db.close()

@@ -1,8 +1,8 @@
-"""The measures that are followed from visit to visit."""
+"""The limits of change: a difference between two visits that is no larger could come from retaking the photo."""
 
 from dataclasses import dataclass
 
-from tonguescope.language.text import Text
+from tonguescope.language import Text
 from tonguescope.signs import FINDINGS, MARKS
 
 
@@ -14,8 +14,7 @@ class Tracked:
     color: bool = False  # comparable only between calibrated photos
 
 
-# Each noise is above what resizing, turning and recompressing a photo cause (docs/accuracy.md), with room
-# for posture: in published work that alone moves colour by about 3.
+# The measurements that are followed from visit to visit.
 TRACKED = {
     "coating_coverage": Tracked(Text("Coating coverage", "舌苔覆盖率"), 0.08, percent=True),
     "thick_coverage": Tracked(MARKS["thick_coating"].name, 0.1, percent=True),
@@ -27,3 +26,10 @@ TRACKED = {
     "body_lab_a": Tracked(Text("Body redness a*", "舌质红度 a*"), 3, color=True),
     "coating_lab_b": Tracked(Text("Coating yellowness b*", "舌苔黄度 b*"), 3, color=True),
 }
+
+# For a finding: the total variation between the two visits' probabilities. One that is not named takes the default.
+GRADE_SHIFT = 0.5
+GRADE_SHIFTS: dict[str, float] = {}
+
+# Eating, drinking or brushing changes the colour and the surface. These signs lie deeper, and so do the face's.
+UNMOVED_BY_INTAKE = frozenset({"shape", "tooth_marks", "fissures", "underside_veins"})

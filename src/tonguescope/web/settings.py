@@ -1,78 +1,110 @@
-"""The page's routes for calibration, backup and the export of labels."""
+"""The page's routes for the report's settings and the cameras' calibrations."""
 
-import shutil
-import tempfile
-from collections.abc import Callable, Iterator
-from datetime import date
-from pathlib import Path
-from typing import Annotated
+import base64
+import io
 
-from fastapi import APIRouter, Body, Query, Request
-from fastapi.responses import StreamingResponse
-from starlette.concurrency import run_in_threadpool
+import numpy as np
+from fastapi import APIRouter
+from PIL import Image
 
 from tonguescope import TonguescopeError
 from tonguescope.calibrate import profile_from_chart
-from tonguescope.clinic.backup import Restored, back_up, restore
+from tonguescope.clinic.capture import camera_of, time_of
 from tonguescope.clinic.desk import Clinic
-from tonguescope.clinic.labels import export_labels
-from tonguescope.clinic.store import Store
+from tonguescope.clinic.settings import Calibration, ReportSettings
+from tonguescope.clinic.store import NO_RECORD, NotFound
+from tonguescope.imaging import png_of, read_photo
+from tonguescope.language import Text
 from tonguescope.web.base import PhotoUpload, working
-from tonguescope.web.guard import MEGABYTE
-from tonguescope.web.views import View
+from tonguescope.web.capture import GivenSource
+from tonguescope.web.views import Edit, View
+
+LOGO_SIDE = 400  # pixels
+LONGEST_NAME = 60
+NAME_TAKEN = Text("There is a calibration with that name already. Choose another.", "已有同名的校准，请换一个名称。")
+BAD_NAME = Text("A calibration needs a name of up to {most} characters.", "校准需要一个名称，最多 {most} 个字。")
+
+
+def logo_of(upload: bytes) -> str:
+    """A small PNG on white paper, in base 64."""
+    photo = read_photo(upload)
+    pixels, _ = photo.window(photo.whole, min(LOGO_SIDE, max(photo.size)))
+    # Reading a photo turns what is transparent black.
+    if upload.startswith((b"\x89PNG", b"RIFF")) and (image := Image.open(io.BytesIO(upload))).has_transparency_data:
+        opacity = np.asarray(image.convert("RGBA").getchannel("A").resize(pixels.shape[1::-1], Image.Resampling.BOX))
+        pixels = (pixels + (255 - opacity[..., None].astype(int))).clip(0, 255).astype(np.uint8)
+    return base64.b64encode(png_of(pixels)).decode()
+
+
+def settings_view(settings: ReportSettings) -> View:
+    return {"revision": settings.revision, "fields": {k: v for k, v in settings.to_dict().items() if k != "stamps"}}
+
+
+def calibration_view(calibration: Calibration) -> View:
+    return {
+        "id": calibration.id,
+        "revision": calibration.revision,
+        "fields": {"profile.name": calibration.profile.name, "camera": calibration.camera},
+        "error": calibration.profile.error,
+        "made": calibration.made,
+    }
 
 
 def setting_routes(clinic: Clinic) -> APIRouter:
     router, store = APIRouter(), clinic.store
-    # Copies of the records stay beside them, and any that a crash left are removed.
-    scratch = store.path.with_name("in-transit")
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir(0o700, exist_ok=True)
 
-    def download(write: Callable[[Store, Path], None], name: str) -> StreamingResponse:
-        folder = tempfile.TemporaryDirectory(dir=scratch)
-        path = Path(folder.name) / name
-        write(store, path)
+    @router.get("/settings")
+    def settings() -> View:
+        return settings_view(store.report_settings())
 
-        def content() -> Iterator[bytes]:
-            with folder, path.open("rb") as file:
-                yield from iter(lambda: file.read(MEGABYTE), b"")
+    @router.patch("/settings")
+    def edit_settings(edit: Edit) -> View:
+        # A logo is only ever set from a picture that we have read.
+        changes = {path: None if path == "logo" else value for path, value in edit.changes.items()}
+        with store.transaction():
+            store.save_report_settings(store.report_settings().edited(changes, edit.revision, edit.editor))
+            return settings()
 
-        headers = {"content-disposition": f'attachment; filename="{name}"', "content-length": str(path.stat().st_size)}
-        return StreamingResponse(content(), headers=headers, media_type="application/octet-stream")
-
-    @router.get("/backup")
-    def backup() -> StreamingResponse:
-        return download(back_up, f"tonguescope-{date.today()}.backup")
-
-    @router.get("/labels")
-    def labels() -> StreamingResponse:
-        return download(export_labels, f"tonguescope-labels-{date.today()}.zip")
-
-    @router.post("/restore")
-    async def restore_backup(request: Request) -> Restored:
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            path = Path(folder) / "backup"
-            with path.open("wb") as file:
-                async for chunk in request.stream():
-                    await run_in_threadpool(file.write, chunk)
-            return await run_in_threadpool(restore, store, path)
-
-    @router.get("/profiles")
-    def profiles() -> View:
-        listed = [{"name": profile.name, "error": profile.error} for profile in store.profiles()]
-        return {"profiles": listed, "active": active.name if (active := clinic.profile) else None}
-
-    @router.post("/profiles", status_code=204)
-    def calibrate(photo: PhotoUpload, name: Annotated[str, Query(min_length=1, max_length=60)]) -> None:
+    @router.put("/settings/logo", status_code=204)
+    def set_logo(photo: PhotoUpload) -> None:
         with working:
-            profile = profile_from_chart(photo.file.read(), name, clinic.analyzer())
-        if not store.add_profile(profile):
-            raise TonguescopeError("There is a calibration with that name already. Choose another.")
-        store.use_profile(name)
+            logo = logo_of(photo.file.read())
+        with store.transaction():
+            store.save_report_settings(store.report_settings().edited({"logo": logo}))
 
-    @router.put("/profiles/active", status_code=204)
-    def choose(name: Annotated[str | None, Body(embed=True, max_length=60)] = None) -> None:
-        store.use_profile(name)
+    def save(calibration: Calibration) -> View:
+        name = calibration.profile.name
+        if not name.strip() or len(name) > LONGEST_NAME:
+            raise TonguescopeError(BAD_NAME.format(most=LONGEST_NAME), "invalid_value")
+        if any(one.profile.name == name and key != calibration.id for key, one in store.calibrations().items()):
+            raise TonguescopeError(NAME_TAKEN, "name_taken")
+        store.save_calibration(calibration)
+        return calibration_view(calibration)
+
+    @router.get("/calibrations")
+    def calibrations() -> list[View]:
+        return list(map(calibration_view, store.calibrations().values()))
+
+    @router.post("/calibrations")
+    def calibrate(photo: PhotoUpload, source: GivenSource, name: str) -> View:
+        with working:
+            upload = photo.file.read()
+            profile, chart = profile_from_chart(upload, name, clinic.analyzer), read_photo(upload)
+        with store.transaction():
+            calibration = Calibration(profile, camera_of(chart, source), time_of(chart, source))
+            if same := store.calibrations().get(calibration.id):
+                calibration = same.edited({"profile.name": name, "camera": calibration.camera})
+            return save(calibration)
+
+    @router.patch("/calibrations/{key}")
+    def edit_calibration(key: str, edit: Edit) -> View:
+        with store.transaction():
+            if not (calibration := store.calibrations().get(key)):
+                raise NotFound(NO_RECORD)
+            return save(calibration.edited(edit.changes, edit.revision, edit.editor))
+
+    @router.delete("/calibrations/{key}", status_code=204)
+    def delete_calibration(key: str) -> None:
+        store.delete_calibration(key)
 
     return router

@@ -1,67 +1,78 @@
 // The frame of the page, and which screen is in it.
-import { captureScreen } from "./capture.js";
-import { compareScreen } from "./compare.js";
-import { button, field, form, h, put } from "./dom.js";
-import { refresh, toast, waiting } from "./notices.js";
-import { patientScreen } from "./patient.js";
-import { patientsScreen } from "./patients.js";
-import { api, language, token, words } from "./server.js";
-import { settingsScreen } from "./settings.js";
-import { visitScreen } from "./visit.js";
+import { CaptureScreen } from "./capture.js";
+import { CompareScreen } from "./compare.js";
+import { Absent, Alert, Button, Confirm, Select, useDialog } from "./controls.js";
+import { lock, LockScreen, session, watch } from "./lock.js";
+import { hasUnsaved, places, route } from "./navigation.js";
+import { Frames, openFrame, Toast, toast, Unsaved } from "./notices.js";
+import { redraw, start } from "./page.js";
+import { PhoneState } from "./pairing.js";
+import { PatientScreen } from "./patient.js";
+import { PatientsScreen } from "./patients.js";
+import { api } from "./server.js";
+import { SettingsScreen } from "./settings.js";
+import { html, useLayoutEffect, useRef } from "./vendor/preact.js";
+import { VisitScreen } from "./visit.js";
+import { given, loadWords, words } from "./words.js";
 
-const SCREENS = { capture: captureScreen, visit: visitScreen, patients: patientsScreen, patient: patientScreen, compare: compareScreen, settings: settingsScreen };
+const SCREENS = { capture: CaptureScreen, visit: VisitScreen, patients: PatientsScreen, patient: PatientScreen, compare: CompareScreen, settings: SettingsScreen };
 const TAB_OF = { patient: "patients", compare: "patients" };
-const main = document.querySelector("main");
-let leaving = new AbortController();
+const YEAR_SECONDS = 365 * 24 * 3600;
+let hasQuit = false;
 
-function switchLanguage() {
-  localStorage.language = language === "zh" ? "en" : "zh";
-  location.reload();
+async function switchLanguage(tag) {
+  await loadWords(tag).catch(() => Promise.reject(new Error(words.offline)));
+  localStorage.language = tag;
+  redraw();
 }
 
-function showHeader(screen, lock) {
-  const tab = (name) => h("a", { href: `#/${name}`, "aria-current": (TAB_OF[screen] ?? screen) === name && "page" }, words[name]);
-  put(
-    document.querySelector("header"),
-    h("span", { class: "brand" }, h("img", { src: "/static/icon.svg", alt: "" }), h("span", {}, "tonguescope")),
-    h("nav", {}, ["capture", "patients", "settings"].map(tab)),
-    lock?.hasPassword && lock.open && button(words.lock, () => api("DELETE", "/session").then(refresh), "quiet"),
-    button(language === "zh" ? "English" : "中文", switchLanguage, "quiet"),
-  );
+function Header() {
+  const [dialog, open] = useDialog();
+  const quit = () => api("POST", "/quit").then(() => ((hasQuit = true), redraw()));
+  const askToQuit = () => open((close) => html`
+    <${Confirm} question=${words.quit_question} label=${words.quit} onYes=${quit} onClose=${close}><${Alert}>${hasUnsaved() && words.leave_unsaved}<//><//>`);
+  const tab = (name) => html`
+    <a href="#/${name}" aria-current=${(TAB_OF[route.screen] ?? route.screen) === name ? "page" : null} onClick=${() => places.delete(`#/${name}`)}>${words[name]}</a>`;
+  return html`
+    <header>
+      <span class="brand"><img src="/static/icon.svg" alt="" /><span>tonguescope</span></span>
+      <nav>${["capture", "patients", "settings"].map(tab)}<a href="/help?lang=${words.language}" target="_blank">${words.help}</a></nav>
+      <${PhoneState} />
+      <${Select} class="quiet" aria-label=${words.language_menu} options=${Object.entries(words.languages)} value=${words.language} onChange=${switchLanguage} />
+      ${session.hasPassword && session.open && html`<${Button} class="quiet" onClick=${lock}>${words.lock}<//>`}
+      <${Button} class="quiet" onClick=${askToQuit}>${words.quit}<//>
+      ${dialog}
+    </header>`;
 }
 
-const lockScreen = () =>
-  h("section", { class: "card narrow" }, h("h1", {}, words.locked),
-    form((json) => api("POST", "/session", { json, refused: words.wrong_password }).then(refresh),
-      field(words.password, h("input", { name: "password", type: "password", autofocus: true, autocomplete: "current-password" })),
-      h("button", { class: "primary" }, words.unlock)));
-
-async function show() {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  document.querySelectorAll("dialog").forEach((open) => open.close());
-  const [, asked, ...ids] = location.hash.split("/");
-  const name = Object.hasOwn(SCREENS, asked) ? asked : "capture";
-  put(main, waiting(words.loading));
-  let screen, lock;
-  try {
-    lock = await api("GET", "/lock");
-    screen = lock.open ? await SCREENS[name]({ signal, lock }, ...ids.map(encodeURIComponent)) : lockScreen();
-  } catch (error) {
-    screen = h("div", { class: "empty", role: "alert" }, h("h1", {}, error.message), error.detail, button(words.retry, refresh));
-  }
-  if (signal.aborted) return;
-  showHeader(name, lock);
-  put(main, screen);
-  (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
-  scrollTo(0, 0);
+function Main() {
+  const element = useRef();
+  const Screen = Object.hasOwn(SCREENS, route.screen) ? SCREENS[route.screen] : CaptureScreen;
+  useLayoutEffect(() => {
+    openFrame("print", null);
+    if (!element.current.contains(document.activeElement)) element.current.focus({ preventScroll: true });
+  }, [route.path]);
+  return html`
+    <main tabindex="-1" ref=${element}>
+      ${session.notices.map((notice) => html`<${Alert}>${notice}<//>`)}
+      <${Screen} key=${Screen === CaptureScreen ? route.hash : route.path} ...${route} />
+    </main>
+    <${Unsaved} />
+    <${Frames} />`;
 }
 
-if (token) {
-  document.cookie = `tonguescope_token=${token}; path=/; samesite=strict`;
+function App() {
+  if (hasQuit) return html`<main><p class="empty" role="status">${words.quit_done}</p></main>`;
+  const closed = session.known ? html`<${LockScreen} />` : html`<${Absent} error=${session.error} />`;
+  return html`<${Header} />${session.open ? html`<${Main} />` : html`<main>${closed}</main>`}<${Toast} />`;
+}
+
+if (given.has("key")) {
+  document.cookie = `tonguescope_key=${encodeURIComponent(given.get("key"))}; path=/api; samesite=strict; max-age=${YEAR_SECONDS}`;
   history.replaceState(null, "", "/");
 }
-addEventListener("hashchange", show);
-addEventListener("unhandledrejection", ({ reason }) => (reason.status === 423 ? refresh() : toast(reason.message, reason.detail, "error")));
-showHeader();
-show();
+addEventListener("unhandledrejection", ({ reason }) => reason.status === 423 || toast(reason.status === undefined && reason.constructor !== Error ? words.failed : reason.message, { error: true }));
+loadWords().then(() => {
+  start(App);
+  watch();
+});

@@ -1,81 +1,75 @@
 // Getting a photo: from the camera, a file, the clipboard or a phone.
-import { button, field, filePicker, h, put, tick } from "./dom.js";
-import { openCamera } from "./live.js";
-import { waiting } from "./notices.js";
-import { pairPhone } from "./pairing.js";
-import { api, say, words } from "./server.js";
+import { CameraCalibration } from "./calibrations.js";
+import { Alert, Button, FilePicker, Tick, Waiting } from "./controls.js";
+import { showDraft } from "./drafts.js";
+import { Live } from "./live.js";
+import { link, route, useGuard } from "./navigation.js";
+import { startPairing } from "./pairing.js";
+import { api, fileSource, PHOTO_FILES, upload, useListener, useLoaded } from "./server.js";
+import { html, useState } from "./vendor/preact.js";
+import { particulars, say, words } from "./words.js";
 
-export async function captureScreen({ signal }, patientId) {
-  const patient = patientId && (await api("GET", `/patients/${patientId}`));
-  const stage = h("section", { class: "card capture" });
-  let wholeFace = localStorage.wholeFace === "true";
-  let camera = new AbortController();
-  signal.addEventListener("abort", () => camera.abort());
+export function CaptureScreen(asked) {
+  const { patient: patientId, draft, visit } = asked;
+  const patient = useLoaded(patientId && `/patients/${patientId}`).data;
+  const [part, setPart] = useState(words.parts.includes(asked.part) ? asked.part : "tongue");
+  const [wholeFace, setWholeFace] = useState(localStorage.wholeFace === "true");
+  const [{ step, error }, setState] = useState({ step: asked.camera ? "live" : "rest" });
+  const query = { part, whole_face: wholeFace && part === "tongue" };
+  useGuard((next) => draft && next.ids[0] !== draft);
 
-  async function open(visit) {
-    if (patient) await api("PUT", `/visits/${visit}/patient`, { json: { patient: patient.id } });
-    if (!signal.aborted) location.hash = `/visit/${visit}`;
-  }
-
-  async function analyse(photo) {
-    camera.abort();
-    put(stage, waiting(words.analysing));
+  async function analyse(photos, source) {
+    setState({ step: "reading" });
+    sessionStorage.source = source.source;
     try {
-      await open((await api("POST", "/visits", { photo, query: { whole_face: wholeFace }, refused: words.unreadable })).id);
-    } catch (error) {
-      rest(error);
+      const { id, photo } = await api("POST", "/visits", { body: upload(photos), query: { ...query, ...source } });
+      if (route.hash === asked.hash) await showDraft(id, photo, asked, Boolean(draft || visit));
+    } catch (failure) {
+      setState({ step: "rest", error: failure });
     }
   }
 
-  const faceChoice = () => tick(words.whole_face, wholeFace, (on) => (localStorage.wholeFace = wholeFace = on));
-
-  function rest(error) {
-    camera.abort();
-    put(stage,
-      h("div", { class: "welcome" },
-        h("img", { src: "/static/icon.svg", alt: "" }),
-        h("h1", {}, words.welcome),
-        error && h("p", { class: "problems", role: "alert" }, h("b", {}, error.message), error.detail && h("small", {}, error.detail)),
-        h("div", { class: "actions" },
-          button(words.start_camera, start, "primary"),
-          filePicker(words.choose_photo, analyse, { accept: "image/*,.heic,.heif" }),
-          button(words.use_phone, () => pairPhone(open))),
-        h("p", { class: "soft" }, words.drop, " ", words.private),
-        faceChoice()),
-      h("ol", { class: "tips" }, ["tip_light", "tip_pose", "tip_wait"].map((tip) => h("li", {}, words[tip]))));
-  }
-
-  async function start() {
-    camera.abort();
-    const { signal: running } = (camera = new AbortController());
-    put(stage, waiting(words.loading));
-    try {
-      const live = await openCamera({ deviceId: localStorage.camera, wholeFace: () => wholeFace, signal: running, onPhoto: analyse, onError: rest });
-      const devices = (await navigator.mediaDevices.enumerateDevices()).filter((device) => device.kind === "videoinput");
-      const options = devices.map((device) => h("option", { value: device.deviceId, selected: device.deviceId === live.deviceId }, device.label));
-      const change = ({ target }) => {
-        localStorage.camera = target.value;
-        start();
-      };
-      if (running.aborted) return;
-      const take = button(words.take_now, live.take, "primary");
-      put(stage, live.element,
-        h("div", { class: "actions" }, take, button(words.stop_camera, () => rest()), faceChoice(),
-          devices.length > 1 && field(words.camera, h("select", { onchange: change }, options))));
-      take.focus({ preventScroll: true });
-    } catch {
-      if (!running.aborted) rest(new Error(words.no_camera));
-    }
-  }
-
-  const receive = (event) => {
+  function receive(event) {
     const [file] = (event.dataTransfer ?? event.clipboardData).files;
     event.preventDefault();
-    if (file) analyse(file);
+    if (file && step !== "reading") analyse(file, fileSource(file));
+  }
+  useListener(window, "dragover", (event) => event.preventDefault());
+  useListener(window, "drop", receive);
+  useListener(window, "paste", receive);
+
+  const choices = html`
+    <div class="chips" role="group" aria-label=${words.part}>
+      ${words.parts.map((one) => html`<${Tick} type="radio" name="part" checked=${one === part} onChange=${() => setPart(one)}>${words[`part_${one}`]}<//>`)}
+      ${part === "tongue" && html`<${Tick} checked=${wholeFace} onChange=${(on) => setWholeFace((localStorage.wholeFace = on))}>${words.whole_face}<//>`}
+    </div>`;
+  const steps = {
+    reading: () => html`<${Waiting} message=${words.analysing} />`,
+    live: () => html`
+      <${Live} query=${query} onPhotos=${(photos, camera) => analyse(photos, { source: "camera", camera })}
+        onStop=${(failure) => setState({ step: "rest", error: failure })} more=${(camera) => html`<${CameraCalibration} camera=${camera} />`} />
+      ${choices}`,
+    rest: () => html`
+      <div class="welcome">
+        <img src="/static/icon.svg" alt="" />
+        <h1>${part === "tongue" ? words.welcome : words[`part_${part}`]}</h1>
+        ${choices}
+        <${Alert}>${error?.message}<//>
+        <div class="actions">
+          <${Button} class="primary" onClick=${() => setState({ step: "live" })}>${words.start_camera}<//>
+          <${FilePicker} accept=${PHOTO_FILES} onFile=${(file) => analyse(file, fileSource(file))}>${words.choose_photo}<//>
+          <${Button} onClick=${() => startPairing(part)}>${words.use_phone}<//>
+        </div>
+        <p class="soft">${words.drop} ${words.private}</p>
+      </div>
+      <ol class="tips">${["light", part, "wait", "card"].map((tip) => html`<li>${words[`tip_${tip}`]}</li>`)}</ol>`,
   };
-  addEventListener("dragover", (event) => event.preventDefault(), { signal });
-  addEventListener("drop", receive, { signal });
-  addEventListener("paste", receive, { signal });
-  rest();
-  return [patient && h("a", { class: "back", href: `#/patient/${patient.id}` }, say("for_patient", patient)), stage];
+  const back = draft ? link(`/visit/${draft}`, { patient: patientId, visit }) : visit && link(`/visit/${visit}`);
+  return html`
+    ${(patient || back) && html`
+      <div class="bar"><div>
+        ${patient && html`<a class="back" href="#/patient/${patient.id}">${say("for_patient", patient.fields)}</a><span class="soft">${particulars(patient)}</span>`}
+        ${back && html`<a href=${back}>${words.this_visit}</a>`}
+      </div></div>`}
+    <section class="card capture">${steps[step]()}</section>`;
 }

@@ -1,105 +1,73 @@
-// The camera's picture with the outline and marks on it. It takes the sharpest steady frame by itself.
-import { h, put, svg } from "./dom.js";
-import { polygons } from "./picture.js";
-import { api, words } from "./server.js";
+// The camera's picture, with the outline, the marks and one instruction on it.
+import { openCamera, snapshot, STEADY_MS, watchCamera } from "./camera.js";
+import { Button, Field, Select } from "./controls.js";
+import { Layers } from "./picture.js";
+import { html, useEffect, useLayoutEffect, useRef, useState } from "./vendor/preact.js";
+import { words } from "./words.js";
 
-const SENT_SIDE = 640; // pixels
-const STEADY_MS = 1500;
-const MOST_DRIFT = 0.05; // of the tongue's width
-const MARKS_EVERY_MS = 90;
-const ADVICE_FRAMES = 6; // advice must hold this long before it shows, or it would flicker
+const ADVICE_MS = 200; // advice must hold this long before it shows, or it would flicker
 
-const jpeg = (canvas, quality) => new Promise((done) => canvas.toBlob(done, "image/jpeg", quality));
-const pause = (ms) => new Promise((done) => setTimeout(done, ms));
-const copy = (source, canvas) => canvas.getContext("2d", { willReadFrequently: true }).drawImage(source, 0, 0, canvas.width, canvas.height);
+function Overlay({ video, query, onPhotos, onError }) {
+  const [view, setView] = useState();
+  const advice = useRef({ shown: words.prompts.no_face }).current;
+  useEffect(() => {
+    const watching = new AbortController();
+    const unlessLeft = (act) => (outcome) => watching.signal.aborted || act(outcome);
+    watchCamera(video, query, watching.signal, unlessLeft(setView)).then(unlessLeft(onPhotos), unlessLeft(onError));
+    return () => watching.abort();
+  }, [JSON.stringify(query)]);
+  if (!view) return null;
 
-export async function openCamera({ deviceId, wholeFace, signal, onPhoto, onError }) {
-  const stream = await navigator.mediaDevices.getUserMedia({ video: { deviceId, width: { ideal: 1920 }, height: { ideal: 1080 } } });
-  const stop = () => stream.getTracks().forEach((track) => track.stop());
-  signal.addEventListener("abort", stop);
-  if (signal.aborted) stop();
-  const video = Object.assign(h("video", { playsinline: true }), { srcObject: stream, muted: true });
-  await video.play();
+  const { outline = [], box, problems, held, marks, size } = view;
+  const text = problems.length ? words.prompts[problems[0]] : words.hold_still;
+  if (text !== advice.text) Object.assign(advice, { text, since: performance.now() });
+  if (performance.now() - advice.since >= ADVICE_MS) advice.shown = text;
+  // Marks come less often than the outline, so they ride along with it.
+  const drift = marks?.box && [0, 1].map((i) => (box[i] + box[i + 2] - marks.box[i] - marks.box[i + 2]) / 2);
+  return html`
+    <div class="overlay ${problems.length ? "" : "good"}">
+      <svg viewBox="0 0 ${size.join(" ")}" aria-hidden="true">
+        <g class="layer live"><polygon points=${outline.join(" ")} /></g>
+        ${drift && html`<g transform="translate(${drift})"><${Layers} layers=${marks.layers} /></g>`}
+      </svg>
+      <p class="advice" role="status">${advice.shown}</p>
+      <progress max=${STEADY_MS} value=${held} aria-label=${words.hold_still} />
+    </div>`;
+}
 
-  const shrink = Math.min(1, SENT_SIDE / Math.max(video.videoWidth, video.videoHeight));
-  const canvas = (zoom) => h("canvas", { width: Math.round(video.videoWidth * zoom), height: Math.round(video.videoHeight * zoom) });
-  const small = canvas(shrink);
-  const outline = svg("polygon");
-  const marks = svg("g");
-  const advice = h("p", { class: "advice", role: "status" }, words.prompts.no_face);
-  const progress = h("progress", { max: STEADY_MS, value: 0, "aria-label": words.hold_still });
-  const overlay = svg("svg", { viewBox: `0 0 ${small.width} ${small.height}`, "aria-hidden": "true" }, svg("g", { class: "layer live" }, outline), marks);
-  const element = h("div", { class: "stage" }, h("div", { class: "mirror" }, video, overlay), advice, progress);
-
-  let latest, markedBox, steady, best, pending = { count: 0 };
-
-  function advise(text) {
-    pending = { text, count: pending.text === text ? pending.count + 1 : 1 };
-    if (pending.count === ADVICE_FRAMES) advice.textContent = text;
-  }
-
-  function draw({ outline: points = [], box, problems }) {
-    outline.setAttribute("points", points.join(" "));
-    element.classList.toggle("good", !problems.length);
-    advise(problems.length ? words.prompts[problems[0]] : words.hold_still);
-    if (!box) put(marks);
-    // Marks come less often than the outline, so they ride along with it.
-    else if (markedBox) marks.setAttribute("transform", `translate(${[0, 1].map((i) => (box[i] + box[i + 2] - markedBox[i] - markedBox[i + 2]) / 2)})`);
-  }
-
-  // Gives the best frame once the tongue has been usable and still for long enough.
-  function settle({ box, problems, sharpness }, frame) {
-    const drifted = steady && box?.some((edge, i) => Math.abs(edge - steady.box[i]) > MOST_DRIFT * (box[2] - box[0]));
-    if (problems.length || drifted) steady = best = null;
-    if (!problems.length) {
-      steady ??= { box, since: performance.now() };
-      if (!best || sharpness > best.sharpness) best = { sharpness, frame };
+// With a `query` it takes the photo by itself. `onPhotos` gets the frames and the camera's name, as `more` does that.
+export function Live({ query, onPhotos, onStop, more }) {
+  const [chosen, setChosen] = useState(localStorage.camera);
+  const [open, setOpen] = useState();
+  const [video, actions] = [useRef(), useRef()];
+  useLayoutEffect(() => {
+    let stream, left;
+    const stop = () => stream?.getTracks().forEach((track) => track.stop());
+    async function start() {
+      stream = await openCamera(chosen);
+      if (left) return stop();
+      const [track] = stream.getVideoTracks();
+      track.onended = () => left || onStop(new Error(words.camera_stopped));
+      await Object.assign(video.current, { srcObject: stream, muted: true }).play().catch(() => Promise.reject(new Error(words.camera_busy)));
+      const devices = (await navigator.mediaDevices.enumerateDevices()).filter((device) => device.kind === "videoinput");
+      if (!left) setOpen({ name: track.label, id: track.getSettings().deviceId, devices });
     }
-    progress.value = steady ? performance.now() - steady.since : 0;
-    return progress.value >= STEADY_MS && best.frame;
-  }
+    setOpen(null);
+    start().catch((error) => left || onStop(error));
+    return () => ((left = true), stop());
+  }, [chosen]);
+  useLayoutEffect(() => void (open && actions.current.firstChild.focus({ preventScroll: true })), [open]);
 
-  async function finish(frame) {
-    const full = canvas(1);
-    copy(frame, full);
-    const photo = await jpeg(full, 0.97);
-    if (!signal.aborted) onPhoto(photo);
-  }
-
-  async function followOutline() {
-    const frames = [canvas(1), canvas(1)];
-    let next;
-    const expect = () => (next = new Promise((done) => video.requestVideoFrameCallback(done)));
-    for (expect(); !signal.aborted; ) {
-      await next;
-      expect();
-      // The frame that was judged is the one that is kept.
-      const frame = frames.find((free) => free !== best?.frame);
-      copy(video, frame);
-      copy(frame, small);
-      const photo = await jpeg(small, 0.85);
-      const seen = await api("POST", "/live/outline", { photo, query: { whole_face: wholeFace() } });
-      latest = seen.box && photo;
-      draw(seen);
-      const chosen = settle(seen, frame);
-      if (chosen) return finish(chosen);
-    }
-  }
-
-  async function followMarks() {
-    while (!signal.aborted) {
-      const interval = pause(MARKS_EVERY_MS);
-      if (latest) {
-        const photo = latest;
-        latest = null;
-        const seen = await api("POST", "/live/marks", { photo });
-        markedBox = seen.box;
-        put(marks, polygons(seen.layers));
-      }
-      await interval;
-    }
-  }
-
-  Promise.all([followOutline(), followMarks()]).catch((error) => signal.aborted || onError(error));
-  return { element, take: () => finish(video), deviceId: stream.getVideoTracks()[0].getSettings().deviceId };
+  const cameras = open?.devices.map((device) => [device.deviceId, device.label]) ?? [];
+  return html`
+    <div class="stage">
+      <video ref=${video} playsinline />
+      ${open && query && html`<${Overlay} video=${video.current} query=${{ ...query, camera: open.name }} onPhotos=${(photos) => onPhotos(photos, open.name)} onError=${onStop} />`}
+    </div>
+    <div class="actions" ref=${actions}>
+      <${Button} class="primary" disabled=${!open} onClick=${async () => onPhotos([await snapshot(video.current)], open.name)}>${words.take_now}<//>
+      <${Button} onClick=${() => onStop()}>${words.stop_camera}<//>
+      ${cameras.length > 1 && html`<${Field} label=${words.camera}><${Select} options=${cameras} value=${open.id} onChange=${(id) => setChosen((localStorage.camera = id))} /><//>`}
+      ${open && more?.(open.name)}
+    </div>`;
 }

@@ -1,50 +1,72 @@
-// Calibration, backup, labels and the password.
-import { field, filePicker, form, h } from "./dom.js";
-import { refresh, toast } from "./notices.js";
-import { api, say, words } from "./server.js";
+// The report's heading, calibrations, backups, tables and the password.
+import { Backups, Deleted, Download } from "./backups.js";
+import { Calibrations } from "./calibrations.js";
+import { Alert, Button, Field, FilePicker, Form, Select, Tick, Typed } from "./controls.js";
+import { changePassword, session } from "./lock.js";
+import { SavingState, toast } from "./notices.js";
+import { editable, edits } from "./outbox.js";
+import { api, refresh, upload, useLoaded } from "./server.js";
+import { html, useState } from "./vendor/preact.js";
+import { say, words } from "./words.js";
 
-const card = (name, ...children) => h("section", { class: "card" }, h("h2", {}, words[name]), h("p", { class: "soft" }, words[`${name}_steps`]), children);
-const download = (path, label) => h("a", { class: "button", href: `/api/${path}`, download: true }, label);
+const ENCODINGS = [["utf-8-sig", "UTF-8"], ["gb18030", "GBK"], ["big5", "Big5"], ["cp1252", "Windows-1252"], ["utf-16", "UTF-16"]];
 
-function saved() {
-  toast(words.stored);
-  refresh();
+function ReportSettings() {
+  const { data } = useLoaded("/settings");
+  if (!data) return null;
+  const form = editable("/settings", data);
+  const option = (name, label) => html`<${Tick} checked=${form.get(name)} onChange=${(on) => form.set({ [name]: on })}>${label}<//>`;
+  return html`
+    <div class="fields">${["clinic", "doctor"].map((name) => html`<${Field} label=${words[name]}><${Typed} form=${form} field=${name} maxlength="100" /><//>`)}</div>
+    <div class="actions">
+      ${form.get("logo") && html`<img class="logo" src="data:image/png;base64,${form.get("logo")}" alt=${words.logo} />`}
+      <${FilePicker} id="logo" accept="image/png,image/jpeg,image/webp" onFile=${(file) => api("PUT", "/settings/logo", { body: upload(file) }).then(refresh)}>${words.choose_logo}<//>
+      ${form.get("logo") && html`<${Button} class="quiet" onClick=${() => form.set({ logo: null })}>${words.remove_logo}<//>`}
+    </div>
+    ${option("tradition", words.with_tradition)}${option("for_patient", words.patient_version)}${option("last_visit", words.with_last_visit)}`;
 }
 
-function calibration({ profiles, active }) {
-  const name = h("input", { maxlength: 60, value: `${words.camera} ${profiles.length + 1}`, required: true });
-  const choice = (value, label) =>
-    h("label", { class: "tick" },
-      h("input", { type: "radio", name: "profile", checked: value === active, onchange: () => api("PUT", "/profiles/active", { json: { name: value } }).then(() => toast(words.stored)) }), label);
-  const calibrate = (photo) => api("POST", "/profiles", { photo, query: { name: name.value }, refused: words.chart_failed }).then(saved);
-  return card("calibration",
-    h("div", { class: "chips" }, choice(null, words.no_profile), profiles.map((profile) => choice(profile.name, `${profile.name} (ΔE ${profile.error})`))),
-    field(words.device_name, name),
-    h("div", { class: "actions" }, filePicker(words.chart_photo, calibrate, { accept: "image/*,.heic,.heif", id: "chart" })));
+function Tables() {
+  const [encoding, setEncoding] = useState(ENCODINGS[0][0]);
+  const [{ outcome, error }, setState] = useState({});
+  function importTable(file) {
+    setState({ outcome: words.loading });
+    api("POST", "/table", { body: upload(file, "table"), query: { encoding } }).then(
+      (counts) => setState({ outcome: say("imported", counts) }),
+      (failure) => setState({ error: failure.message }));
+  }
+  return html`
+    <div class="actions">
+      <${FilePicker} id="table" accept=".xlsx,.csv,.tsv,.txt" onFile=${importTable}>${words.import_patients}<//>
+      <${Field} label=${words.encoding}><${Select} options=${ENCODINGS} value=${encoding} onChange=${setEncoding} /><//>
+    </div>
+    <${Alert}>${error}<//>${outcome && html`<p role="status">${outcome}</p>`}
+    <div class="actions"><${Download} path="/table">${words.export_visits}<//><${Download} path="/labels">${words.download_labels}<//></div>`;
 }
 
-function password({ hasPassword }) {
-  const secret = (name, label) => field(label, h("input", { name, type: "password", maxlength: 200, autocomplete: name === "old" ? "current-password" : "new-password" }));
-  const change = async ({ old = "", chosen, again }) => {
+function Password() {
+  const secret = (name, label) => html`
+    <${Field} key=${name} label=${label}><input name=${name} type="password" maxlength="200" autocomplete=${name === "old" ? "current-password" : "new-password"} /><//>`;
+  async function change({ old = "", chosen, again }, form) {
     if (chosen !== again) throw new Error(words.passwords_differ);
-    await api("PUT", "/password", { json: { old, new: chosen }, refused: words.wrong_password });
-    saved();
-  };
-  return card("password", form(change, hasPassword && secret("old", words.old_password), secret("chosen", words.new_password), secret("again", words.repeat_password),
-    h("div", { class: "actions" }, h("button", {}, words.save))));
+    await changePassword(old, chosen);
+    form.reset();
+    toast(words.stored);
+  }
+  return html`
+    <${Form} onSubmit=${change}>
+      ${session.hasPassword && secret("old", words.old_password)}
+      <div class="fields">${secret("chosen", words.new_password)}${secret("again", words.repeat_password)}</div>
+      <div class="actions"><button>${words.save}</button></div>
+    <//>`;
 }
 
-async function restore(body) {
-  toast(words.loading);
-  toast(say("restored", await api("POST", "/restore", { body, refused: words.unreadable })));
-}
+const CARDS = { report: ReportSettings, calibration: Calibrations, backup: Backups, password: Password, tables: Tables, deleted: Deleted };
 
-export const settingsScreen = async ({ lock }) => [
-  h("h1", {}, words.settings),
-  h("div", { class: "settings" },
-    calibration(await api("GET", "/profiles")),
-    password(lock),
-    card("backup", h("div", { class: "actions" }, download("backup", words.download_backup), filePicker(words.restore, restore, { id: "restore" }))),
-    card("labels", h("div", { class: "actions" }, download("labels", words.download_labels)))),
-  h("a", { href: "/docs" }, words.api_docs),
-];
+export const SettingsScreen = () => html`
+  <div class="bar"><div><h1>${words.settings}</h1><${SavingState} waiting=${[...edits.values()]} /></div></div>
+  <div class="settings">
+    ${Object.entries(CARDS).map(([name, Card]) => html`
+      <section class="card" aria-label=${words[name]}><h2>${words[name]}</h2><p class="soft">${say(`${name}_steps`, { days: words.undoDays })}</p><${Card} /></section>`)}
+  </div>
+  <a href="/docs">${words.api_docs}</a>`;

@@ -1,154 +1,136 @@
-// One result: the photo and its layers, the findings, and the practitioner's last word.
-import { button, dialog, dot, field, h, put, table, tick } from "./dom.js";
-import { confirmDeletion, refresh, toast } from "./notices.js";
-import { editOutline } from "./outline.js";
-import { patientFinder } from "./patients.js";
-import { picture } from "./picture.js";
-import { api, dateOf, language, say, words } from "./server.js";
+// One visit: whose it is and when, its photos, and its findings.
+import { Absent, Button, Choices, Dialog, Form, Problems, Tick, useDialog } from "./controls.js";
+import { Figure, Photos } from "./figure.js";
+import { Description, Findings, Remarks, Tradition } from "./findings.js";
+import { go, link, useGuard } from "./navigation.js";
+import { openFrame, SavingState, toast } from "./notices.js";
+import { discard, editable, editsOf, isSaved } from "./outbox.js";
+import { endPairing } from "./pairing.js";
+import { PatientChooser } from "./patients.js";
+import { api, refresh, urlOf, useLoaded } from "./server.js";
+import { html, useLayoutEffect, useState } from "./vendor/preact.js";
+import { dateOf, particulars, say, words } from "./words.js";
 
-const INTAKE = ["food", "drink", "brushing"];
-const TYPING_PAUSE_MS = 600;
+const localTime = (time) => new Date(new Date(time) - 60_000 * new Date(time).getTimezoneOffset()).toISOString().slice(0, 16);
 
-function print(visit) {
-  document.querySelector("iframe")?.remove();
-  const src = `/api/visits/${visit.id}/report?lang=${language}`;
-  document.body.append(h("iframe", { src, title: words.title, tabindex: -1, onload: ({ target }) => target.contentWindow.print() }));
+// The field is left alone while it is typed in: a year passes through 0002 and 0020 on its way.
+function Taken({ form }) {
+  const [typed, setTyped] = useState(null);
+  function change({ target }) {
+    setTyped(target.value);
+    if (target.value && target.validity.valid) form.type({ taken: new Date(target.value).toISOString() });
+  }
+  return html`<input type="datetime-local" aria-label=${words.taken} min="1900-01-01T00:00" max="2200-01-01T00:00"
+    value=${typed ?? localTime(form.get("taken"))} onInput=${change} onBlur=${() => setTyped(null)} />`;
 }
 
-export async function visitScreen(_, id) {
-  let visit = await api("GET", `/visits/${id}`);
-  const patient = visit.patient && (await api("GET", `/patients/${visit.patient}`));
-  const [figure, findings] = [h("section", { class: "figure" }), h("div", { class: "findings" })];
-  const hidden = new Set(["fissure_area"]);
-  let whole = visit.hasFace;
-  let saving = Promise.resolve();
+function PrintDialog({ path, onClose }) {
+  const { data: settings } = useLoaded("/settings");
+  const [chosen, setChosen] = useState({});
+  if (!settings) return null;
+  const query = { for_patient: settings.fields.for_patient, last_visit: settings.fields.last_visit, ...chosen };
+  const option = (name, label) => html`<${Tick} checked=${query[name]} onChange=${(on) => setChosen({ ...chosen, [name]: on })}>${label}<//>`;
+  return html`
+    <${Dialog} title=${words.print_report} onClose=${onClose}>
+      <${Form} onSubmit=${() => (onClose(), openFrame("print", urlOf(`${path}/report`, query)))}>
+        ${option("for_patient", words.patient_version)}${option("last_visit", words.with_last_visit)}
+        <${Choices} onClose=${onClose} label=${words.print} />
+      <//>
+    <//>`;
+}
 
-  // Changes go one after another, each on top of the last, so that none is lost.
-  function review(change) {
-    const done = saving.then(async () => {
-      visit = await api("PUT", `/visits/${id}/review`, { json: { ...visit.review, ...change } });
-      if (patient) toast(words.stored);
-    });
-    saving = done.catch(() => {});
-    return done;
-  }
-
-  async function correct(change) {
-    const focused = document.activeElement.id;
-    try {
-      await review(change);
-    } finally {
-      showFigure();
-      showFindings();
-      document.getElementById(focused)?.focus();
-    }
-  }
-
-  function showFigure() {
-    const drawing = picture(visit, whole);
-    const apply = () => visit.layers.forEach(({ key }) => drawing.querySelector(`.layer.${CSS.escape(key)}`).classList.toggle("off", hidden.has(key)));
-    const toggle = (key) => (on) => {
-      hidden[on ? "delete" : "add"](key);
-      apply();
-    };
-    const zoom = (on) => {
-      whole = on;
-      showFigure();
-      figure.querySelector("#whole").focus();
-    };
-    apply();
-    put(figure, drawing,
-      h("div", { class: "chips", role: "group", "aria-label": words.layers },
-        visit.layers.map(({ key, name, ink }) => tick([dot(ink), name], !hidden.has(key), toggle(key))),
-        visit.box && tick(words.whole_photo, whole, zoom, { id: "whole" })),
-      h("div", { class: "actions" }, button(words.fix_outline, showEditor),
-        visit.review.outline && button(words.reset_outline, () => correct({ outline: null }), "quiet")));
-  }
-
-  function showEditor() {
-    const drawing = picture(visit);
-    const outline = editOutline(drawing, visit);
-    put(figure, drawing, h("p", { class: "soft" }, words.outline_steps),
-      h("div", { class: "actions" }, button(words.apply_outline, () => correct({ outline }), "primary"), button(words.cancel, showFigure)));
-    drawing.querySelector("circle").focus({ preventScroll: true });
-  }
-
-  function light(finding) {
-    const layers = [...figure.querySelectorAll(".layer[data-finding]")];
-    layers.forEach((layer) => layer.classList.toggle("lit", layer.dataset.finding === finding));
-    figure.classList.toggle("lighting", layers.some((layer) => layer.dataset.finding === finding));
-  }
-
-  function findingRow(row) {
-    const own = visit.review.findings[row.key];
-    const grade = ({ target }) => correct({ findings: { ...visit.review.findings, [row.key]: target.value || undefined } });
-    const [on, off] = [() => light(row.key), () => light(null)];
-    return h("tr", { class: row.notable && "notable", onpointerenter: on, onpointerleave: off, onfocusin: on, onfocusout: off },
-      h("th", { scope: "row" }, row.name),
-      h("td", {}, h("span", { class: "seen" }, row.swatch && dot(row.swatch), row.seen),
-        h("small", {}, [own && row.machine ? say("machine_said", { value: row.machine }) : row.measure, row.evidence].filter(Boolean).join(" · "))),
-      h("td", {}, h("select", { id: `grade-${row.key}`, class: own && "own", "aria-label": `${words.your_grade}: ${row.name}`, onchange: grade },
-        h("option", { value: "" }, words.agree),
-        Object.entries(row.values).map(([value, name]) => h("option", { value, selected: value === own }, name)))));
-  }
-
-  function showFindings() {
-    put(findings,
-      visit.description && h("h1", { class: "description" }, visit.description),
-      visit.problems.length > 0 && h("div", { class: "problems", role: "alert" }, h("b", {}, words.unusable),
-        visit.problems.map(([name, advice]) => h("p", {}, h("b", {}, name), " ", advice))),
-      visit.rows.length > 0 && [
-        h("div", { class: "card" }, table([words.finding, words.value, words.your_grade], visit.rows.map(findingRow)),
-          h("p", { class: "soft" }, visit.colorNote, " ", words.doubt)),
-        h("div", { class: "card" }, h("h2", {}, words.tradition),
-          visit.tradition.length ? h("dl", {}, visit.tradition.map(([pattern, reasons]) => [h("dt", {}, pattern), h("dd", {}, reasons)])) : h("p", { class: "soft" }, words.no_tradition)),
-      ]);
-  }
-
-  function notes() {
-    const intake = new Set(visit.review.intake);
-    const toggle = (name) => (on) => {
-      intake[on ? "add" : "delete"](name);
-      review({ intake: [...intake] });
-    };
-    let typing;
-    const save = ({ target }) => {
-      clearTimeout(typing);
-      if (target.value !== visit.review.note) review({ note: target.value });
-    };
-    const later = (event) => {
-      clearTimeout(typing);
-      typing = setTimeout(save, TYPING_PAUSE_MS, event);
-    };
-    return h("div", { class: "card" }, h("h2", {}, words.intake),
-      h("div", { class: "chips" }, INTAKE.map((name) => tick(words[name], intake.has(name), toggle(name)))),
-      field(words.note, Object.assign(h("textarea", { rows: 2, maxlength: 5000, oninput: later, onchange: save }), { value: visit.review.note })));
-  }
-
-  async function keep() {
-    const choose = async (chosen) => {
-      await saving;
-      await api("PUT", `/visits/${id}/patient`, { json: { patient: chosen.id } });
-      toast(words.stored);
-      refresh();
-    };
-    const box = dialog(words.keep, await patientFinder(choose), h("div", { class: "actions" }, button(words.cancel, () => box.close())));
-  }
-
-  const remove = () => confirmDeletion(words.delete_visit, async () => {
-    await api("DELETE", `/visits/${id}`);
-    location.hash = `/patient/${patient.id}`;
+// `meant` is the patient that a draft was taken for, and `joins` the kept visit that it was taken for.
+function Bar({ visit, shot, form, meant, joins, captureLink }) {
+  const [dialog, open] = useDialog();
+  const path = `/visits/${visit.id}`;
+  const patient = visit.patient ?? meant;
+  // Whatever is done with a visit is done with all its edits.
+  const saved = (act) => async (...given) => {
+    if (!(await isSaved(path))) throw new Error(words.save_first);
+    return act(...given);
+  };
+  const filed = (id) => (endPairing(), go(link(`/visit/${id}`, { photo: shot.id }), true), refresh());
+  const keep = saved((chosen) => api("PUT", `${path}/patient`, { json: { patient: chosen.id } }).then(() => filed(visit.id)));
+  const join = saved(() => api("POST", `/visits/${joins}/photos`, { json: { draft: visit.id } }).then(() => filed(joins)));
+  const moveTo = (chosen) => api("POST", `${path}/move`, { json: { patient: chosen.id } });
+  const move = saved((chosen) => moveTo(chosen).then(() => (toast(say("moved", chosen.fields), { undo: () => moveTo(patient) }), refresh())));
+  const choose = (title, onChoose) => () => open((close) => html`<${PatientChooser} title=${title} onChoose=${onChoose} onClose=${close} />`);
+  const print = saved(() => open((close) => html`<${PrintDialog} path=${path} onClose=${close} />`));
+  const remove = saved(async () => {
+    await api("DELETE", path);
+    toast(words.visit_deleted, { undo: () => api("POST", `/deleted${path}`) });
+    go(`#/patient/${patient.id}`, true);
   });
+  async function throwAway() {
+    discard(...editsOf(path));
+    await api("DELETE", path);
+    go(joins ? link(`/visit/${joins}`) : link("/capture", { patient: meant?.id }), true);
+  }
 
-  showFigure();
-  showFindings();
-  return [
-    h("div", { class: "bar" },
-      h("div", {}, patient ? h("a", { class: "back", href: `#/patient/${patient.id}` }, patient.name) : h("span", { class: "badge" }, words.not_kept), h("span", { class: "soft" }, dateOf(visit.taken))),
-      h("div", { class: "actions" },
-        h("a", { class: "button", href: `#/capture${patient ? `/${patient.id}` : ""}` }, words.retake),
-        button(words.print, () => saving.then(() => print(visit))),
-        patient ? button(words.delete, remove, "quiet") : button(words.keep, keep, "primary"))),
-    h("div", { class: "split" }, figure, h("section", {}, findings, notes(), h("p", { class: "soft" }, words.limits))),
-  ];
+  const refused = shot.problems.length > 0;
+  const main = refused ? "" : "primary";
+  return html`
+    <div class="bar">
+      <div>
+        ${patient && html`<a class="back" href="#/patient/${patient.id}">${patient.fields.name}</a><span class="soft">${particulars(patient)}</span>`}
+        <${Taken} form=${form} />
+        ${visit.patient ? html`<${SavingState} waiting=${editsOf(path)} />` : html`<span class="badge">${words.not_kept}</span>`}
+      </div>
+      <div class="actions">
+        <${Button} class="quiet" onClick=${visit.patient ? remove : throwAway}>${visit.patient ? words.delete : words.discard}<//>
+        ${visit.patient && html`<${Button} class="quiet" onClick=${choose(words.move_visit, move)}>${words.move}<//>`}
+        <a class="button ${refused ? "primary" : ""}" href=${captureLink(shot.part)}>${words.retake}</a>
+        <${Button} onClick=${print}>${words.print_report}<//>
+        ${visit.patient ? html`<a class="button ${main}" href="#/capture">${words.next_patient}</a>`
+        : meant ? html`
+          <${Button} onClick=${choose(words.keep, keep)}>${words.someone_else}<//>
+          <${Button} class=${main} onClick=${joins ? join : () => keep(meant)}>${say(joins ? "add_to_visit" : "keep_for", meant.fields)}<//>`
+        : html`<${Button} class=${main} onClick=${choose(words.keep, keep)}>${words.keep}<//>`}
+      </div>
+      ${dialog}
+    </div>`;
+}
+
+export function VisitScreen({ ids: [id], patient: meantId, visit: joins, photo }) {
+  const path = `/visits/${id}`;
+  const { data: visit, error } = useLoaded(path);
+  const meant = useLoaded(meantId && `/patients/${meantId}`).data;
+  const [shown, setShown] = useState(photo);
+  const [chosen, setChosen] = useState(null);
+  const [pointed, setPointed] = useState(null);
+  useLayoutEffect(() => setShown(photo), [photo]);
+  useGuard((next) => visit && !visit.patient && next.ids[0] !== id && next.draft !== id);
+  if (!visit) return html`<${Absent} error=${error} />`;
+
+  const shot = visit.shots.find((one) => one.id === shown) ?? visit.shots.find((one) => one.id === visit.main);
+  const form = editable(path, visit, [visit.patient?.fields.name, dateOf(visit.taken, false)].filter(Boolean).join(" "));
+  const target = visit.patient ? { patient: visit.patient.id, visit: id } : { patient: meantId, visit: joins, draft: id };
+  const captureLink = (part) => link("/capture", { ...target, part, camera: sessionStorage.source === "camera" && "on" });
+  function choose(row) {
+    setChosen(row?.key);
+    const own = row && row.part !== shot.part && visit.shots.find((one) => one.counts && one.part === row.part);
+    if (own) setShown(own.id);
+  }
+  async function removePhoto() {
+    if (!(await isSaved(path))) throw new Error(words.save_first);
+    await api("DELETE", `${path}/photos/${shot.id}`);
+    if (visit.patient) toast(words.photo_removed);
+    refresh();
+  }
+
+  return html`
+    <${Bar} visit=${visit} shot=${shot} form=${form} meant=${meant} joins=${joins} captureLink=${captureLink} />
+    <div class="split">
+      <${Figure} key=${shot.id} visit=${visit} shot=${shot} form=${form} lit=${pointed ?? chosen} onRemove=${removePhoto}>
+        <${Photos} visit=${visit} shot=${shot} onShow=${setShown} captureLink=${captureLink} />
+      <//>
+      <section class="column">
+        <${Problems} lines=${shot.problems} />
+        <${Description} visit=${visit} form=${form} />
+        <${Findings} visit=${visit} shot=${shot} form=${form} chosen=${chosen} onChoose=${choose} onPoint=${setPointed} />
+        <${Remarks} form=${form} />
+        <${Tradition} lines=${visit.tradition} />
+        <p class="soft">${words.limits}</p>
+      </section>
+    </div>`;
 }
