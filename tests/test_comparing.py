@@ -43,7 +43,7 @@ def study(tmp_path_factory):
     extra = [
         ({"patient": "0000", "组别": "Control", "copy_of": 0}, {"body_lab_a": 99.0}),
         ({"patient": "lost", "组别": "N/A", "age": "n/a"}, {"body_lab_a": 99.0}),
-        ({"patient": "both", "组别": "ILL "}, {"body_lab_a": 99.0}),
+        ({"patient": "both", "组别": "ILL. "}, {"body_lab_a": 99.0}),
         ({"patient": "both", "组别": "control"}, {"body_lab_a": 99.0}),
     ]
     return folder, *made_study(folder, two_photos_each() + extra, "--compare", "组别", "--xlsx", figures=True)
@@ -107,6 +107,19 @@ def test_the_workbook_keeps_numbers_and_identifiers_and_explains_every_column(st
     assert ("Body, redness a*", f"{REDNESS[40:].mean():.1f} ± {stats.tstd(REDNESS[40:].mean(1)):.1f}") in [
         row[:2] for row in book["Table 1"].values
     ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "saved"),
+    [
+        (["51,5", "３４", "3.4E+01", "−2", "N/A"], [51.5, 34, 34, -2, "N/A"]),
+        *((["7", other], ["7", other]) for other in ("007", "1,000", "12E3", "110101199003074518")),
+    ],
+)
+def test_a_column_is_saved_as_numbers_only_if_all_plainly_are(cells, saved, tmp_path):
+    made_study(tmp_path, [({"mine": cell}, {}) for cell in cells], "--xlsx")
+    _, *rows = openpyxl.load_workbook(tmp_path / "out" / "results.xlsx")["results"].values
+    assert [row[1] for row in rows] == saved
 
 
 def test_shuffled_labels_give_few_discoveries(tmp_path):

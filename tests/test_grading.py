@@ -82,7 +82,7 @@ def work(client, rater, grade=lambda number: GRADES[number % 3], most=None, sett
 
 def grades_for_training(finding="fissures", folder="graded"):
     samples = read_labels([Path(folder)], []).samples
-    return {int(sample.photo.stem.removeprefix("secret")): sample.grade(finding) for sample in samples}
+    return {int(sample.path.stem.removeprefix("secret")): sample.grade(finding) for sample in samples}
 
 
 def test_each_rater_sees_every_photo_in_an_order_of_their_own_and_a_few_twice(here):
@@ -181,7 +181,7 @@ def test_boxes_reach_training_and_open_in_pycocotools(here):
         work(client, "Li", boxes=lambda number: {"tooth_mark": drawn.get(number)})
     assert [box["bbox"] for box in COCO("graded/boxes.json").anns.values()] == [[10, 20, 40, 20], [90, 0, 10, 10]]
     samples = [sample for sample in read_labels([Path("graded")], []).samples if sample.annotation]
-    counts = {sample.photo.stem: len(sample.annotation.boxes("tooth_mark")) for sample in samples}
+    counts = {sample.path.stem: len(sample.annotation.boxes("tooth_mark")) for sample in samples}
     assert counts == {"secret0": 2, "secret1": 0}
 
 

@@ -114,6 +114,14 @@ def test_corrections_are_remembered_through_later_rounds_until_forgotten(here):
     assert spot_counts() == ["", ""]
 
 
+def test_a_lists_encoding_is_not_taken_for_the_labelling_tools(here):
+    Path("list.csv").write_bytes("照片\nphotos/a.bmp".encode("gbk"))
+    shapes = [{"label": "裂纹", "shape_type": "rectangle", "points": [[200, 300], [260, 340]]}]
+    Path("a.json").write_text(json.dumps({"imagePath": "photos/a.bmp", "shapes": shapes}, ensure_ascii=False), "utf-8")
+    batch("--encoding", "gbk", "--corrections", "a.json", source="list.csv")
+    assert [table()["photos/a.bmp"][name] for name in ("corrected", "fissure_count")] == ["fissure", "1.0"]
+
+
 def test_a_replaced_photo_is_done_again_and_a_touched_one_is_not(here, pixels):
     batch()
     status = Path("photos/a.bmp").stat()

@@ -1,19 +1,20 @@
 """Many photos in; one table, its statistics and a page out."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tonguescope import Analyzer
 from tonguescope.datasets.table_writers import WRITERS, Write, new_workbook
-from tonguescope.datasets.tables import LONGEST_LINE, is_blank
+from tonguescope.datasets.tables import LONGEST_LINE
 from tonguescope.language import Language, Text
 from tonguescope.language.codebook import COLUMN_MEANINGS
 from tonguescope.stored import write_whole
 from tonguescope.study.columns import Column, Row, carried_name, listed_column, result_columns, signs_in
 from tonguescope.study.corrections import Correction, Corrections, merge_corrections
+from tonguescope.study.factors import number_in
 from tonguescope.study.inputs import PROGRESS, Job, Sources
 from tonguescope.study.ledger import Ledger, key_of, open_ledger
 from tonguescope.study.observations import Observations
@@ -139,9 +140,12 @@ def check_missing(survey: Survey, ledger: Ledger) -> None:
 
 def with_numbers(write: Write, numeric: list[str]) -> Write:
     """A writer that turns these columns' text into numbers."""
-    return lambda row: write(
-        {**row, **{name: float(cell) for name in numeric if not is_blank(cell := str(row.get(name, "")))}}
-    )
+
+    def write_numbers(row: Mapping[str, object]) -> None:
+        numbers = {name: number_in(str(row.get(name, ""))) for name in numeric}
+        write({**row, **{name: number for name, number in numbers.items() if number is not None}})
+
+    return write_numbers
 
 
 def row_of(job: Job, outcome: Outcome, ledger: Ledger, language: Language) -> Row:

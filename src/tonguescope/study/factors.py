@@ -13,13 +13,23 @@ from tonguescope.datasets.terms import DASHES
 from tonguescope.imaging.arrays import Floats
 
 MISSING = -1
+# A leading zero or a sixteenth digit marks an identifier. A comma before three digits may part thousands.
+NUMBER = re.compile(r"(?!(?:\D*\d){16})[+-]?(0|[1-9]\d*)(\.\d+|,\d\d?)?([eE][+-]\d\d?)?", re.ASCII)
+
+
+def number_in(cell: str) -> float | None:
+    """The number that a cell plainly holds, however a spreadsheet spelled it."""
+    spelled = unicodedata.normalize("NFKC", cell).translate(DASHES)
+    return float(spelled.replace(",", ".")) if NUMBER.fullmatch(spelled) else None
 
 
 @lru_cache(maxsize=256)
 def level_key(cell: str) -> str:
-    """One spelling of a level, whatever its letter case, width or spacing. A spreadsheet also saves 1 as 1.0."""
-    spelled = " ".join(unicodedata.normalize("NFKC", cell).translate(DASHES).casefold().split())
-    return re.sub(r"^(\d+)[.,]00?$", r"\1", "".join(filter(str.isprintable, spelled)))
+    """One spelling of a level, whatever its letter case, width, spacing or full stop, and whether 1 or 1.0."""
+    words = unicodedata.normalize("NFKC", cell).translate(DASHES).casefold().split()
+    spelled = "".join(filter(str.isprintable, " ".join(words)))
+    spelled = spelled.rstrip(".。") or spelled
+    return spelled if (number := number_in(spelled)) is None else f"{number:.15g}"
 
 
 def natural_order(name: str) -> list[str | int]:

@@ -1,19 +1,16 @@
 """A first pass over the inputs, so that a mistake is refused before anything is analysed or replaced."""
 
-import re
 from dataclasses import dataclass, field
 
 from tonguescope.datasets.files import is_file
 from tonguescope.datasets.tables import column_names, is_blank
 from tonguescope.language import Text
-from tonguescope.study.factors import Factor
+from tonguescope.study.factors import Factor, number_in
 from tonguescope.study.inputs import Job, Sources
 from tonguescope.study.refusals import refusal
 
 FOLDER = "folder"  # groups by each photo's folder, unless a list has such a column
 MOST_GROUPS = 12
-# A leading zero or a sixteenth digit marks an identifier, which a spreadsheet would spoil as a number.
-PLAIN_NUMBER = re.compile(r"(?!(?:\D*\d){16})[+-]?(0|[1-9]\d*)(\.\d+)?", re.ASCII)
 
 
 @dataclass
@@ -38,7 +35,7 @@ def take_survey(sources: Sources, compare: str | None = None) -> Survey:
         survey.total += 1
         for name, cell in job.columns.items():
             if survey.listed.setdefault(name, name != "patient"):
-                survey.listed[name] = bool(PLAIN_NUMBER.fullmatch(cell)) or is_blank(cell)
+                survey.listed[name] = number_in(cell) is not None or is_blank(cell)
         if not is_file(job.photo):
             survey.missing.append(job.name)
         if compare is not None:
