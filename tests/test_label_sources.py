@@ -81,7 +81,7 @@ def test_an_export_of_corrections_alone_is_known_for_one(tmp_path):
 
 def test_a_finding_that_was_asked_for_and_cannot_be_learned_stops_training(tmp_path):
     labels = read(write(tmp_path, export()), findings=["fissures", "moisture"])
-    with pytest.raises(TonguescopeError, match="moisture cannot be learned: it is graded in 1 patients"):
+    with pytest.raises(TonguescopeError, match="moisture cannot be learned: it needs grades from 5 patients, and has 1"):
         plan(labels, labels.samples, Method())
 
 

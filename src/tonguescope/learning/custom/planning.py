@@ -19,7 +19,7 @@ CANNOT_LEARN = Text("{finding} cannot be learned: {reason}.", "无法学习 {fin
 NOT_ON_TOP = Text("it is not seen on top of the tongue", "它不在舌面上")
 TOO_MANY_VALUES = Text("it has {count} values, and the most is {most}", "它有 {count} 种取值，最多只能有 {most} 种")
 TOO_FEW_PATIENTS = Text(
-    "it is graded in {count} patients, and needs {fewest}", "只有 {count} 位患者有此评级，至少需要 {fewest} 位"
+    "it needs grades from {fewest} patients, and has {count}", "只有 {count} 位患者有此评级，至少需要 {fewest} 位"
 )
 ONE_VALUE = Text("the usable training photos do not have two values of it", "可用的训练照片中不足两种取值")
 LONE_VALUE = Text(
