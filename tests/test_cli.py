@@ -1,25 +1,21 @@
 import json
 import os
+import re
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+import typer.main
+from commands import COMMAND, refused, run, succeed
 from PIL import Image
 from shots import encoded
 
 from benchmarks.accuracy.colors import with_chart
 from tonguescope import Analysis
-
-
-def run(*arguments, **options):
-    return subprocess.run(
-        [sys.executable, "-m", "tonguescope", *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        **options,
-    )
+from tonguescope.cli import app
+from tonguescope.cli.chinese import usage_error
+from tonguescope.language.commands import COMMANDS, DEFAULTS, PARAMETERS
 
 
 @pytest.fixture
@@ -84,3 +80,59 @@ def test_the_dictionary_in_the_docs_is_current():
     assert run("dictionary").stdout == (Path(__file__).parents[1] / "docs" / "measurements.md").read_text(
         encoding="utf-8"
     )
+
+
+def on_a_system_in(tag):
+    return {"env": os.environ | {"TONGUESCOPE_LANG": "", "LANGUAGE": "", "LC_ALL": "", "LC_MESSAGES": "", "LANG": tag}}
+
+
+def test_the_command_follows_the_systems_language_and_so_do_its_errors(photo, tmp_path):
+    done = run("check", photo, tmp_path / "张发.jpg", **on_a_system_in("zh_TW.UTF-8"))
+    assert "照片可用" in done.stdout
+    assert "张发.jpg" in done.stderr
+    assert not re.search("[A-Za-z]", done.stderr.replace(str(tmp_path / "张发.jpg"), ""))
+    assert "無法寫入" in refused("analyze", photo, "--out", photo / "out", "--lang", "zh-HK", **on_a_system_in("C"))
+    assert "不能是 fr" in refused("demo", "--lang", "fr", **on_a_system_in("zh_CN.UTF-8"))
+
+
+def test_json_reads_the_same_through_a_gbk_pipe(photo):
+    printed = subprocess.run([*COMMAND, "check", photo, "--json"], capture_output=True).stdout
+    assert json.loads(printed.decode("gbk"))["photo"] == str(photo)
+
+
+def test_the_help_and_a_mistyped_option_are_in_chinese_too():
+    assert "顯示本幫助" in succeed("check", "--help", "--lang", "zh-TW")
+    assert refused("check", "a.jpg", "--jsn", "--lang", "zh") == "没有 --jsn 这个选项。是不是 --json？用法见 --help。\n"
+
+
+def test_every_command_and_option_has_chinese_help():
+    """If this fails, add it to language/commands.py."""
+    commands = typer.main.get_command(app).commands
+    parameters = [(name, parameter) for name, command in commands.items() for parameter in command.params]
+    assert set(commands) <= set(COMMANDS)
+    assert [
+        (name, p.name) for name, p in parameters if p.help and not {f"{name}.{p.name}", p.name} & set(PARAMETERS)
+    ] == []
+    assert {p.show_default for _, p in parameters if isinstance(p.show_default, str)} <= set(DEFAULTS)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "anlyze",
+        "check",
+        "demo x",
+        "demo --out",
+        "batch x",
+        "batch x --out y --workers 0",
+        "batch x --out y --xlsx=1",
+        "serve --port x",
+        "serve --port 99999",
+        "export x --out y",
+        "export x --out y --to z",
+    ],
+)
+def test_no_usage_error_stays_in_english(line):
+    with pytest.raises(typer.TyperException) as caught:
+        typer.main.get_command(app).main(line.split(), standalone_mode=False)
+    assert not re.search("[A-Za-z]+ [a-z]+", usage_error(caught.value.format_message())["zh"])

@@ -14,6 +14,7 @@ from tongues import tongue
 
 import tonguescope
 from tonguescope import Color, Face, Finding, PhotoError, Quality, TonguescopeError, render
+from tonguescope.cli.terminal import show_analysis
 from tonguescope.render import LastVisit, ReportDetails
 from tonguescope.render.picture import font, legend_texts
 from tonguescope.render.wording import finding_rows
@@ -101,7 +102,16 @@ def test_a_swatch_stands_only_beside_a_word_that_it_can_be_held_against(result):
 
 def test_what_the_practitioner_overrules_leaves_the_table_and_the_picture(pixels, result):
     chosen, _ = tongue(result, "coat=none! peeling=moderate peeled@tip:0.1")
-    assert "peel" not in render.report(pixels, chosen).lower()
+    page = render.report(pixels, chosen)
+    assert "peel" not in text_of(page).lower()
+    assert 'class="peeled"' not in page
+
+
+def test_the_terminal_and_the_report_say_why_a_chart_was_not_used(pixels, result, capsys):
+    unread = replace(result, color=Color(unused_chart="exposure"))
+    show_analysis("photo", replace(unread, findings={}), "zh")
+    assert "请调整曝光" in capsys.readouterr().out.replace("\n", "")
+    assert "Change the exposure" in render.report(pixels, unread)
 
 
 def test_bad_details_are_refused(pixels, result):

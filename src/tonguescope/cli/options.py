@@ -25,7 +25,7 @@ WholeFace = Annotated[bool, typer.Option("--whole-face", help="Also require a wh
 Research = Annotated[bool, typer.Option("--research", help="Add colour statistics and texture.")]
 Models = Annotated[Path | None, typer.Option(help="A model folder from `train`.")]
 DeviceProfile = Annotated[Path | None, typer.Option(help="A device profile from `calibrate`.")]
-Encoding = Annotated[str, typer.Option(help="Of tables and label files, such as gbk or utf-16.")]
+Encoding = Annotated[str, typer.Option(help="Of tables, such as gbk or utf-16.")]
 PhotoFolder = Annotated[Path | None, typer.Option(help="Where the listed photos are, if not beside their list.")]
 
 

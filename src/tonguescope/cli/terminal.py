@@ -118,6 +118,7 @@ def show_analysis(name: str, result: Analysis, language: Language) -> None:
             )
         out.print()
         out.print(table)
+    if result.findings or result.color.chart or result.color.unused_chart:
         out.print(f"\n{wording.color_note(result.color, language)}", style="dim")
     if lines := wording.tradition_lines(result, language):
         out.print(f"\n{PHRASES['tradition'][language]}", style="underline")

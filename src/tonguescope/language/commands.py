@@ -34,7 +34,7 @@ PARAMETERS = {
     "heat_maps": "增加热图，显示各项分级的依据。",
     "face_photo": "图片中显示面部，而不只是口部。",
     "models": "由 `train` 生成的模型文件夹。",
-    "encoding": "表格和标注文件的编码，如 gbk 或 utf-16。",
+    "encoding": "表格的编码，如 gbk 或 utf-16。",
     "analyze.out": "把结果、掩膜、标注图和报告写到这里。",
     "demo.out": "把绘制的图和报告写到这里。",
     "port": "端口。0 表示自动选择空闲端口。",

@@ -6,6 +6,7 @@ from tonguescope.language import EVIDENCE, PROBLEMS, Language, Text
 from tonguescope.language.added_signs import ADDED_SIGNS
 from tonguescope.language.customary import ORDER
 from tonguescope.language.phrases import COLOR_METHODS, OR, PHRASES, SPACE
+from tonguescope.language.problems import UNUSED_CHART
 from tonguescope.language.terms import PRESENCE
 from tonguescope.render.description import describe, value_text
 from tonguescope.render.observation import MOSTLY
@@ -112,7 +113,9 @@ def color_note(color: Color, language: Language) -> str:
     notes = [COLOR_METHODS["estimated" if color.estimated else color.method]]
     if color.error is not None:
         notes.append(PHRASES["chart_error"].format(error=color.error))
-    if color.chart and color.method != "chart":
+    if color.unused_chart:
+        notes.append(UNUSED_CHART[color.unused_chart])
+    elif color.chart and color.method != "chart":  # a result of version 1, which kept no reason
         notes.append(PHRASES["unused_chart"])
     return SPACE.join(notes)[language]
 
