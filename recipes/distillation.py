@@ -8,11 +8,12 @@ from sklearn.decomposition import PCA
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recipes.crop_losses import GRADE_WEIGHTS, crop_losses
 from recipes.crops import STORED_FILL, STORED_SIZE, Crops
 from recipes.teacher import TOKENS, Teacher, mirrored_prediction
 from tonguescope.imaging.arrays import Floats
 from tonguescope.imaging.geometry import resizing, scale, shift, warp
-from tonguescope.learning.crop_network import EMBEDDING, GRADE_WEIGHTS, CropNetwork, crop_losses
+from tonguescope.learning.crop_network import EMBEDDING, CropNetwork
 from tonguescope.learning.loop import Batch, Schedule
 from tonguescope.models.layout import AMOUNTS, CROP_MAPS, SCORES, score_slice
 from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, neutralize

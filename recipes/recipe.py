@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from recipes import crops, distillation, face_network, frame_network, scenes, teacher
+from recipes import crop_losses, crops, distillation, face_network, frame_network, scenes, teacher
 from recipes.cache import cache_folder
 from recipes.data import read_examples
 from recipes.grades.build import build_grade
@@ -16,7 +16,7 @@ from recipes.grades.observing import observe
 from recipes.run import Run
 from tonguescope.datasets.text import UTF8
 from tonguescope.errors import TonguescopeError
-from tonguescope.learning import crop_network
+from tonguescope.learning.crop_network import CropNetwork
 from tonguescope.models.layout import FACE_SIZE, FRAME_SIZE
 from tonguescope.models.manifest import MANIFEST_FILE, Manifest
 from tonguescope.models.sessions import Networks
@@ -35,9 +35,9 @@ def build_frame(run: Run) -> None:
 
 def build_crop(run: Run) -> None:
     made = crops.Crops(run.examples, run.work / "crops", run.phantoms(crops.PHANTOM_COUNT))
-    network, larger = crop_network.CropNetwork(run.is_new("crop-1")), teacher.Teacher(run.is_new("teacher"))
+    network, larger = CropNetwork(run.is_new("crop-1")), teacher.Teacher(run.is_new("teacher"))
     student = distillation.Student(network)
-    run.train("crop-1", network, made.sample, crop_network.crop_losses, crop_network.SCHEDULE)
+    run.train("crop-1", network, made.sample, crop_losses.crop_losses, crop_losses.SCHEDULE)
     run.train("teacher", larger, partial(teacher.rated_sample, made), teacher.teacher_losses, teacher.SCHEDULE)
     if not (lessons := run.work / "lessons.npz").exists():
         distillation.write_lessons(larger, made, lessons)

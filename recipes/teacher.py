@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recipes.crop_losses import score_losses
 from recipes.crops import Crops
 from tonguescope.imaging.arrays import Floats
 from tonguescope.learning.backbone import as_input
-from tonguescope.learning.crop_network import score_losses
 from tonguescope.learning.loop import Batch, Schedule
 from tonguescope.models.layout import SCORES
 

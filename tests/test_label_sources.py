@@ -70,7 +70,7 @@ def test_the_apps_export_trains_as_downloaded(given, tmp_path):
     planned = plan(labels, labels.samples, Method())
     assert [sample.profile for sample in labels.samples] == [PROFILE] * 10 and not labels.unused
     assert (list(planned.manifest.heads), list(planned.skipped)) == (["fissures", "寒热"], ["moisture", "lip_color"])
-    assert "corrections" not in describe_labels(labels).replace("moisture are all corrections", "")
+    assert not any("fissures" in sample.corrections_only for sample in labels.samples)
 
 
 def test_an_export_of_corrections_alone_is_known_for_one(tmp_path):
@@ -81,7 +81,9 @@ def test_an_export_of_corrections_alone_is_known_for_one(tmp_path):
 
 def test_a_finding_that_was_asked_for_and_cannot_be_learned_stops_training(tmp_path):
     labels = read(write(tmp_path, export()), findings=["fissures", "moisture"])
-    with pytest.raises(TonguescopeError, match="moisture cannot be learned: it needs grades from 5 patients, and has 1"):
+    with pytest.raises(
+        TonguescopeError, match="moisture cannot be learned: it needs grades from 5 patients, and has 1"
+    ):
         plan(labels, labels.samples, Method())
 
 
@@ -138,6 +140,15 @@ def test_a_folder_for_each_class_is_read_with_the_finding_named(layout, split, t
     ]
     with pytest.raises(TonguescopeError, match="one --finding"):
         read(tmp_path)
+
+
+def test_class_folders_given_one_split_at_a_time_keep_their_splits(tmp_path):
+    write(tmp_path, {"train/mild/a.png": photo(0), "test/mild/a.png": photo(1)})
+    labels = read(tmp_path / "train", tmp_path / "test", findings=["fissures"])
+    assert [(sample.split, sample.grade("fissures")) for sample in labels.samples] == [
+        ("train", "mild"),
+        ("test", "mild"),
+    ]
 
 
 @pytest.mark.parametrize(("name", "reason"), [("b.png", "no class's folder"), ("deep/b.png", "fissures is 'deep'")])

@@ -6,12 +6,13 @@ torch = pytest.importorskip("torch")
 
 from recipes import crops
 from recipes.cache import cache_folder
+from recipes.crop_losses import crop_losses
 from recipes.data import read_examples
 from recipes.face_network import FaceNetwork
 from recipes.frame_network import FrameNetwork, frame_losses
 from recipes.scenes import Scenes
 from tonguescope.learning import loop
-from tonguescope.learning.crop_network import CropNetwork, crop_losses
+from tonguescope.learning.crop_network import CropNetwork
 from tonguescope.learning.custom.network import CustomNetwork
 from tonguescope.learning.export import export, load_exported
 from tonguescope.models.heads import SoftmaxHead
@@ -51,8 +52,7 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, monkeypatch):
 def test_an_exported_network_answers_as_it_did_in_torch(tmp_path):
     network = fresh(FaceNetwork).eval()
     pictures = np.random.default_rng(0).integers(0, 256, (3, FACE_SIZE, FACE_SIZE, 3), np.uint8)
-    for name in ("frame.onnx", "crop.onnx", "card.json"):
-        (tmp_path / name).touch()
+    Manifest().save(tmp_path / "manifest.json")
     export(network, {"image": pictures}, network.outputs, tmp_path / "face.onnx")
     expected = network(torch.from_numpy(pictures))[0].detach().numpy()
     assert Networks(tmp_path).run("face", image=pictures)[0] == pytest.approx(expected, abs=0.01)

@@ -1,6 +1,6 @@
 """The published methods beside ours, on the same `test` photos. Run fit.py first. Linux only.
 
-    python benchmarks/published/compare.py DATA FOLDER
+    python -m benchmarks.published.compare DATA FOLDER
 
 Each method has a process of its own. Its memory is what that process gains, once the libraries are loaded.
 """
@@ -12,15 +12,15 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import classical
 import cv2
 import numpy as np
-from tasks import TRAINED, Trained, labelled
 
 import tonguescope
 from benchmarks.accuracy import five_classes
 from benchmarks.accuracy.study import Study
 from benchmarks.figures import mean, mean_of_means, rank_correlation, rate, table
+from benchmarks.published import classical
+from benchmarks.published.tasks import TRAINED, Trained, labelled
 from tonguescope.learning.metrics.outlines import outline_figures
 
 OURS = "tonguescope"
@@ -46,7 +46,8 @@ def ours(task, pixels):
 
 def trained(method, folder):
     import torch
-    from architectures import build
+
+    from benchmarks.published.architectures import build
 
     network = build(method.name, method.classes).eval()
     network.load_state_dict(torch.load(method.file(folder), weights_only=True, mmap=True)["network"])
@@ -78,7 +79,7 @@ def figures(task, outcomes):
 
 def measure(task, method, data, folder):
     if isinstance(method, Trained):
-        import architectures  # noqa: F401
+        from benchmarks.published import architectures  # noqa: F401
     elif method == "Snake":
         classical.snake(np.zeros((9, 9, 3), np.uint8))
     study, before = Study(data, None, "test"), megabytes("VmRSS")

@@ -1,6 +1,6 @@
 """Trains the published networks on the `train` split. It resumes, and takes about half an hour of one core.
 
-python benchmarks/published/fit.py DATA FOLDER
+python -m benchmarks.published.fit DATA FOLDER
 """
 
 import logging
@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from architectures import build
-from tasks import TRAINED, labelled
 from torch.nn import functional
 
 import tonguescope
 from benchmarks.accuracy.study import Study
+from benchmarks.published.architectures import build
+from benchmarks.published.tasks import TRAINED, labelled
 from tonguescope.imaging.geometry import scale, shift, turn, warp
 from tonguescope.learning.loop import Schedule, train
 

@@ -137,10 +137,8 @@ def evaluate(
         from tonguescope.learning.evaluation import cross_validate, evaluate_model
         from tonguescope.learning.report import describe_evaluation
 
-        labels, analyzer = (
-            checked_labels(sources, finding, photos, encoding, profile, patient, label_encoding),
-            Analyzer(models),
-        )
+        analyzer = Analyzer(models)
+        labels = checked_labels(sources, finding, photos, encoding, profile, patient, label_encoding)
         method = Method(quick, backbone, effort, seed)
         evaluation = cross_validate(labels, folds, method) if folds else evaluate_model(labels, analyzer)
         show_markdown(describe_evaluation(evaluation, labels, lang))

@@ -113,14 +113,19 @@ class Reader:
                 cells = cells | {"patient": "" if patient == "photo" else cells[patient]}
             with self.noting_faults():
                 sample = self.add(sample_in_row(table.path, line, cells, folders, findings))
-                sample.corrections_only |= corrections_only
+                sample.corrections_only |= {name for name in corrections_only if cells[name]}
                 if "group" not in findings and cells.get("group") and "patient" not in cells:
                     self.grouped[sample] = table.path
 
-    def add_annotations(self, annotations: Iterable[Annotation], source: Path, root: Path) -> None:
-        for annotation in annotations:
-            split = annotation.split or split_by_folder(annotation.photo, root)
-            self.add(Sample(annotation.photo, place(source), split=split, annotation=annotation))
+    def add_files(self, samples: Iterable[Sample], root: Path) -> None:
+        """Add samples that no table lists. The folders below `root` may name their splits."""
+        for sample in samples:
+            sample.split = sample.split or split_by_folder(sample.path, root)
+            self.add(sample)
+
+    def add_annotations(self, annotations: list[Annotation], source: Path, root: Path) -> None:
+        where = place(source)
+        self.add_files((Sample(each.photo, where, split=each.split, annotation=each) for each in annotations), root)
 
     def add_folder(
         self, source: Path, root: Path, tables: list[GradeTable], encoding: str, classes_of: str | None
@@ -131,15 +136,13 @@ class Reader:
         if masks != folder and (annotations := find_annotations(folder, self.photos, encoding)):
             self.add_annotations(annotations, source, root)
         elif masks.is_dir() and not any("mask" in table.columns for table in tables):
-            for sample in samples_in_masks(masks, self.photos):
-                self.add(sample)
+            self.add_files(samples_in_masks(masks, self.photos), root)
         elif not tables:
             if not classes_of:
                 raise refusal("no_labels", source=source)
             self.columns[classes_of] = None
             self.taken.add(classes_of)
-            for sample in samples_in_classes(source, classes_of):
-                self.add(sample)
+            self.add_files(samples_in_classes(source, classes_of), root)
 
 
 def harmonize(samples: list[Sample], finding: str) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Published methods, trained and scored beside ours."""
