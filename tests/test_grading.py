@@ -120,6 +120,7 @@ def test_agreement_is_measured_blind_and_a_settled_dispute_decides_the_label(her
     kappa = cohen_kappa_score([number % 3 for number in range(COUNT)], theirs, weights="quadratic")
     assert tables["between"][0][1:4] == ["Li · Wang", COUNT, "80%"] and tables["all"][0][-1] == 1
     assert [row[1:4] for row in tables["within"]] == [["Li", 3, "100%"], ["Wang", 3, "100%"]]
+    assert not any("(" in row[4] for row in tables["within"])  # three repeats do not prove that κ is 1
     (between,) = [row for row in rows_of(Path("graded/agreement.csv")) if row["scope"] == "between"]
     assert float(between["kappa"]) == pytest.approx(kappa)
     expected = {number: GRADES[number % 3] * (number >= 6) for number in range(COUNT)}

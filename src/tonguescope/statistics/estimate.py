@@ -13,6 +13,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @property
+    def has_interval(self) -> bool:
+        """False where the sample did not vary. The formulas then give no width, which is not certainty."""
+        return self.high - self.low > 1e-6
+
     @classmethod
     def around(cls, value: float, margin: float, limit: float = float("inf")) -> "Estimate":
         """A symmetric interval, cut off at plus and minus `limit`."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import cycle
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -55,8 +56,9 @@ def draw_findings(comparison: Comparison, observations: Observations, language: 
         panel.set(xlim=(0, 100), xticks=[], ylim=(len(rows) - 0.5, -0.5))
         panel.set_title(sign.name[language], size=10, loc="left", weight="bold")
         panel.spines[:].set_visible(False)
-        below = {"loc": "upper left", "bbox_to_anchor": (0, 0), "handlelength": 1, "columnspacing": 1}
-        panel.legend(bars, labels, ncols=4 if len(bars) <= 4 else 3, frameon=False, fontsize=8, **below)
+        legend: dict[str, Any] = {"frameon": False, "fontsize": 8, "handlelength": 1, "columnspacing": 1}
+        columns = 4 if len(bars) <= 4 else 3
+        panel.legend(bars, labels, loc="upper left", bbox_to_anchor=(0, 0), ncols=columns, **legend)
     figure.supxlabel(STUDY["share_axis"][language], size=9)
     return figure
 
@@ -89,8 +91,14 @@ def draw_bland_altman(
     for panel, (name, measure) in zip(axes, measures.items(), strict=True):
         (first, second), (bias, lower, upper) = measure.pairs.T, measure.bland_altman
         many = len(first) > MOST_VECTOR_POINTS
-        dots = {"ms": 1 if many else 3.5, "alpha": 0.6, "mew": 0, "color": POINT_INK, "rasterized": many}
-        panel.plot((first + second) / 2, second - first, "o", **dots)  # type: ignore[arg-type]
+        dots: dict[str, Any] = {
+            "ms": 1 if many else 3.5,
+            "alpha": 0.6,
+            "mew": 0,
+            "color": POINT_INK,
+            "rasterized": many,
+        }
+        panel.plot((first + second) / 2, second - first, "o", **dots)
         limits = [("limit_line", lower, "--", "top"), ("limit_line", upper, "--", "bottom")] if upper > lower else []
         for key, level, style, side in [("bias_line", bias.value, "-", "center"), *limits]:
             panel.axhline(level, color=RULE_INK, linewidth=0.8, linestyle=style)

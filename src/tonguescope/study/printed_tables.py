@@ -38,7 +38,7 @@ def with_interval(estimate: Estimate | None, language: Language, decimals: int =
     if estimate is None:
         return NOTHING
     value, low, high = (number(scale * figure, decimals) for figure in estimate)
-    return f"{value} ({STUDY['interval'][language].format(low=low, high=high)})"
+    return f"{value} ({STUDY['interval'][language].format(low=low, high=high)})" if estimate.has_interval else value
 
 
 def probability(p: float | None) -> str:

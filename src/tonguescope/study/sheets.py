@@ -32,7 +32,9 @@ REPEATABILITY: Columns = {
 
 
 def interval_cells(name: str, estimate: Estimate | None) -> Row:
-    return dict(zip(interval_columns(name), estimate or (), strict=False))
+    if estimate is None:
+        return {}
+    return dict(zip(interval_columns(name), estimate, strict=True)) if estimate.has_interval else {name: estimate.value}
 
 
 def comparison_rows(summary: Summary) -> Iterator[Row]:

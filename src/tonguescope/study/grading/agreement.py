@@ -61,7 +61,8 @@ def agreements(looks: Looks, rubric: Rubric) -> Iterator[Agreement]:
 
 
 def agreement_in(table: Floats, finding: str, raters: tuple[str, ...], ordered: bool) -> Agreement:
-    kappa, low, high = cohen_kappa(table, ordered) or (None, None, None)
+    found = cohen_kappa(table, ordered)
+    kappa, low, high = found if found and found.has_interval else (found and found.value, None, None)
     scope: Literal["between", "within"] = "between" if len(raters) > 1 else "within"
     observed = float(table.trace() / table.sum())
     return Agreement(finding, scope, raters, int(table.sum()), observed, kappa, low, high, ordered)

@@ -167,7 +167,7 @@ class Session:
         if not boxes.keys() <= self._kinds or any(not self.rubric.sign(finding).values for finding in answers):
             raise refusal("stale_page")
         size = list(self.picture(token).size) if any(each is not None for each in boxes.values()) else None
-        inside = {kind: each and size and within(each, size) for kind, each in boxes.items()}
+        inside = {kind: within(each, size) if each and size else each for kind, each in boxes.items()}
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         with self._lock:
             last = self.store.looks.get(turn) or Look({}, {}, None, 0, now)

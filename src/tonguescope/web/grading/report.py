@@ -38,10 +38,14 @@ def report_tables(session: Session, language: Language) -> list[dict[str, Any]]:
     ]
 
 
+def coefficient(value: float | None) -> str:
+    return NOTHING if value is None else number(value, 2)
+
+
 def figures_of(found: Agreement, disputes: int, language: Language) -> list[object]:
     shared = [found.photos, f"{found.agreement:.0%}"]
     if found.scope == "all":
-        return [*shared, *(NOTHING if each is None else number(each, 2) for each in (found.kappa, found.ac1)), disputes]
+        return [*shared, coefficient(found.kappa), coefficient(found.ac1), disputes]
     figures = [each for each in (found.kappa, found.kappa_low, found.kappa_high) if each is not None]
-    kappa = with_interval(Estimate(*figures) if figures else None, language)
+    kappa = with_interval(Estimate(*figures), language) if len(figures) > 1 else coefficient(found.kappa)
     return [" · ".join(found.raters), *shared, kappa, PAGE["quadratic" if found.weighted else "unweighted"][language]]

@@ -14,12 +14,11 @@ function show(...children) {
 }
 
 function home(message = "") {
-  const name = h("input", { required: true, maxLength: 40, autocomplete: "off", value: sessionStorage.rater ?? "" });
+  const name = h("input", { required: true, maxLength: 40, autocomplete: "off" });
   const alert = h("p", { className: "alert", role: "alert" }, message);
   const begin = async (rater, settling) => {
     try {
       const progress = await (await ask("tasks", { rater, settling })).json();
-      sessionStorage.rater = progress.rater;
       if (!setup.raters.includes(progress.rater)) setup.raters.push(progress.rater);
       new Sitting(progress, settling, home);
     } catch (error) {
@@ -48,7 +47,6 @@ function home(message = "") {
       setup.raters.length > 0 && h("div", { className: "row soft" }, words.raters,
         setup.raters.map((rater) => h("button", { type: "button", className: "chip", onclick: () => choose(rater) }, rater))),
       h("nav", { className: "row soft", ariaLabel: words.language }, languages)));
-  name.select();
   name.focus();
 }
 
