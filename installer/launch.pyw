@@ -2,6 +2,7 @@
 
 import _thread
 import ctypes
+import gc
 import sys
 import threading
 import traceback
@@ -29,13 +30,16 @@ def serve(options: list[str]) -> str | None:
     from tonguescope.cli import app
     from tonguescope.language.system import system_language
 
-    try:
-        app(["serve", *options], standalone_mode=False)
-    except TonguescopeError as error:
-        # Someone who clicks a shortcut has no way to choose another port.
-        if error.code == "port_in_use" and options[-2:] != ["--port", "0"]:
-            return serve([*options, "--port", "0"])
-        return error.text[system_language()]
+    # Someone who clicks a shortcut has no way to choose another port.
+    for other_port in ([], ["--port", "0"]):
+        try:
+            app(["serve", *options, *other_port], standalone_mode=False)
+        except TonguescopeError as error:
+            if error.code != "port_in_use" or other_port:
+                return error.text[system_language()]
+        else:
+            break
+        gc.collect()  # the failed start holds the records' lock until it is freed
     return None
 
 

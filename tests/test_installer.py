@@ -114,6 +114,7 @@ def test_install_use_quit_upgrade_and_remove(windows, pixels, result):
     assert color_gap(Analysis.from_dict(json.loads(printed.decode("ascii"))), result) < 2.5
 
     old = windows.open_app()
+    assert windows.open_app().base_url == old.base_url
     (outdated := windows.program / "tonguescope-python/outdated.py").touch()
     windows.run(INSTALLER, "/S")
     assert is_down(str(old.base_url)) and not outdated.exists()

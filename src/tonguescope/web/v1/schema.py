@@ -69,7 +69,7 @@ def analysis_document(analyzer: Analyzer) -> Any:
     )
 
 
-Error = shape("Error", detail=str, code=NotRequired[str])
+Error = shape("Error", detail=str, code=str)
 ERRORS: dict[int | str, dict[str, Any]] = {
     status: {"model": Error, "description": description}
     for status, description in {
