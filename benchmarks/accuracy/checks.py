@@ -1,11 +1,16 @@
 """The tongue's part of the photo check."""
 
 from collections import Counter
+from functools import cache
 from itertools import chain
 
 from benchmarks.accuracy.study import CLINIC_SETS, TONGUE_SETS, Study
 from benchmarks.figures import rate, table
+from recipes.data import Example
 from recipes.subjects import shrink
+from tonguescope.imaging import read_photo
+from tonguescope.models.scene import Scene
+from tonguescope.result import Quality
 
 
 def tally(codes: list[list[str]]) -> str:
@@ -15,9 +20,13 @@ def tally(codes: list[list[str]]) -> str:
 
 
 def checks(study: Study) -> str:
+    @cache
+    def checked(example: Example) -> tuple[Quality, Scene]:
+        return study.analyzer.check_with_scene(read_photo(example.path), whole_face=False)
+
     sets = ("lowerface", "faces", "nonface")
     found = {
-        source: [(study.result(e).tongue is not None) == bool(e["mask"]) for e in study.examples(source)]
+        source: [(checked(e)[1].tongue is not None) == bool(e["mask"]) for e in study.examples(source)]
         for source in sets
     }
     presence = [
@@ -27,7 +36,7 @@ def checks(study: Study) -> str:
     groups = {f"`{source}`": study.tongues(source) for source in TONGUE_SETS} | {
         "clinic sets together": study.tongues(*CLINIC_SETS)
     }
-    problems = {label: [study.result(e).quality.codes for e in examples] for label, examples in groups.items()}
+    problems = {label: [checked(e)[0].codes for e in examples] for label, examples in groups.items()}
     problems["`rejects`, enlarged to 640 px"] = [
         study.analyzer.check(shrink(e.pixels(), 640)).codes for e in study.examples("rejects")
     ]
