@@ -32,6 +32,7 @@ def from_linear(linear: ArrayLike) -> Floats:
 LINEAR_LEVELS = to_linear(np.arange(256)).astype(np.float32)
 # The offset keeps noise in the darkest levels from counting as whole stops.
 STOPS = np.log2(LINEAR_LEVELS + np.float32(0.01))
+TINT_FLOOR = 0.002  # the same, for the mean of an area
 
 
 def relight(pixels: Pixels, gains: ArrayLike) -> Pixels:
@@ -93,5 +94,5 @@ def delta_e(first: ArrayLike, second: ArrayLike) -> Floats:
 
 def tint(pixels: Pixels, area: Mask) -> Floats:
     """Red and blue against green, in stops."""
-    red, green, blue = np.log2(LINEAR_LEVELS[mean_within(pixels, area).round().astype(int)] + 0.002)
+    red, green, blue = np.log2(LINEAR_LEVELS[mean_within(pixels, area).round().astype(int)] + TINT_FLOOR)
     return np.array([red - green, blue - green])

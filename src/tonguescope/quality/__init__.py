@@ -20,6 +20,9 @@ from tonguescope.segmentation.face.state import FaceState
 from tonguescope.segmentation.tongue.crop import crop_matrix, surround_of
 
 TONGUE_PATCH, FACE_PATCH = 160, 96  # pixels
+PATCH_FILL = 0.8
+PATCH_EROSION = 11  # pixels; the rough outline's doubtful rim is left out
+THUMBNAIL = 32  # pixels, for a photo with no tongue or face
 # Each limit lies just outside what the clinics' own photos show; docs/photo-check.md has the figures.
 SMALLEST_TONGUE = 90  # pixels
 SMALLEST_EYE_GAP = 24
@@ -31,10 +34,12 @@ SURELY_TOP, SURELY_RAISED = 0.05, 0.5
 LEAST_BRIGHTNESS = 52  # sRGB
 MOST_CLIPPED = 0.5
 MOST_WHITE = 0.1
+BLANK_WHITE = 0.9  # of a photo with no tongue or face
 SOMEONE_ABOVE = 0.8  # mouths and faces score over 0.98, and a foot or a hand over 0.5
 LEAST_STRUCTURE = 0.008
 LEAST_COLORFULNESS = 1.0
 STRONG_CAST = np.array([1.25, 0.7])  # stops of red and of blue against green
+SHARED_CAST = 0.85  # how much of a strong cast the tongue must show, in the direction of the skin's
 VIVIDNESS = (0.65, 1.1)  # of the usual tints
 # With no tongue to compare, a warm lamp and deep brown skin look alike, and skin must never be refused.
 SKIN_TONE_LEEWAY = 2.5
@@ -78,14 +83,14 @@ def codes_of(**faults: bool | np.bool_) -> set[str]:
 
 
 def tongue_patch(photo: Photo, tongue: Sighting) -> Patch:
-    matrix = crop_matrix(tongue.outline, tongue.lean, TONGUE_PATCH, 0.8)
+    matrix = crop_matrix(tongue.outline, tongue.lean, TONGUE_PATCH, PATCH_FILL)
     pixels = photo.view(matrix, (TONGUE_PATCH, TONGUE_PATCH))
     inside = fill(transform(matrix, tongue.outline), (TONGUE_PATCH, TONGUE_PATCH))
     # Where the photo ends is no detail of the tongue's.
     inside &= cv2.extractChannel(pixels, 0) > 0
     return Patch(
         pixels,
-        cv2.erode(inside.view(np.uint8), np.ones((11, 11), np.uint8)).view(bool),
+        cv2.erode(inside.view(np.uint8), np.ones((PATCH_EROSION,) * 2, np.uint8)).view(bool),
         surround_of(pixels, inside),
     )
 
@@ -126,7 +131,7 @@ def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) 
 
 def empty_problems(photo: Photo, scene: Scene) -> set[str]:
     """With no tongue or whole face: whether part of a face shows, and exposure so far off that it may be why."""
-    pixels, _ = photo.window(photo.whole, 32)
+    pixels, _ = photo.window(photo.whole, THUMBNAIL)
     everything = np.ones(pixels.shape[:2], bool)
     patch = Patch(pixels, everything, everything)
     # To the network, a bare wall or a covered lens could as well be a patch of skin.
@@ -135,7 +140,7 @@ def empty_problems(photo: Photo, scene: Scene) -> set[str]:
         tongue_not_out=someone,
         no_face=not someone,
         too_dark=pixels.max() < LEAST_BRIGHTNESS,
-        too_bright=image.white_share(patch) > 0.9,
+        too_bright=image.white_share(patch) > BLANK_WHITE,
     )
 
 
@@ -152,4 +157,4 @@ def color_problems(patch: Patch, usual: Floats, correction: Correction, leeway: 
     subject = cast_of(tint(pixels, patch.subject), usual)
     skin = cast_of(tint(pixels, patch.surround), USUAL_SKIN_TINT)
     # A lamp tints the skin as well; a purple or yellow tongue does not.
-    return codes_of(color_cast=np.linalg.norm(skin) > leeway and subject @ skin / np.linalg.norm(skin) > 0.85)
+    return codes_of(color_cast=np.linalg.norm(skin) > leeway and subject @ skin / np.linalg.norm(skin) > SHARED_CAST)

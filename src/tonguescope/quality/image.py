@@ -10,6 +10,12 @@ from tonguescope.imaging.geometry import blur, mean_within, share_of
 
 # In sRGB levels: the fine detail that rounding and JPEG's blocks leave in a picture that has none.
 NOISE_FLOOR = 0.25
+FINE_BLUR, COARSE_BLUR = (3, 0.0), (7, 1.6)  # the kernel's side and sigma, in pixels
+STRUCTURE_FLOOR = 10  # sRGB levels, so that noise in the dark is no structure
+BRIGHTEST_UNCLIPPED = 253
+WHITE = (243, 235, 230)  # the least of each channel
+COLOR_STEP = 5  # pixels between samples
+DARKEST_LEVEL = 0.1  # of white
 
 
 @dataclass(frozen=True)
@@ -24,8 +30,8 @@ class Patch:
 def sharpness(patch: Patch) -> float:
     """Fine detail against coarse, in whichever direction has less, so that shake counts as well as focus."""
     green = cv2.extractChannel(patch.pixels, 1).astype(np.float32)
-    fine = cv2.GaussianBlur(green, (3, 3), 0)
-    coarse = cv2.GaussianBlur(fine, (7, 7), 1.6)
+    fine = cv2.GaussianBlur(green, FINE_BLUR[:1] * 2, FINE_BLUR[1])
+    coarse = cv2.GaussianBlur(fine, COARSE_BLUR[:1] * 2, COARSE_BLUR[1])
     ratios, noise = [], NOISE_FLOOR**2 * np.count_nonzero(patch.subject)
     for order in ((2, 0), (0, 2)):
         small, large = (
@@ -39,7 +45,7 @@ def sharpness(patch: Patch) -> float:
 def structure(patch: Patch) -> float:
     """How far the picture departs from smooth shading, as a share of its level."""
     levels = patch.pixels.astype(np.float32)
-    return float(abs(levels - blur(levels, 1.5)).mean() / (levels.mean() + 10))
+    return float(abs(levels - blur(levels, 1.5)).mean() / (levels.mean() + STRUCTURE_FLOOR))
 
 
 def brightness(patch: Patch) -> float:
@@ -49,20 +55,21 @@ def brightness(patch: Patch) -> float:
 
 def clipped_share(patch: Patch) -> float:
     """How much has a channel at its ceiling."""
-    return share_of(cv2.inRange(patch.pixels, (0, 0, 0), (253, 253, 253)) == 0, patch.subject)
+    return share_of(cv2.inRange(patch.pixels, (0, 0, 0), (BRIGHTEST_UNCLIPPED,) * 3) == 0, patch.subject)
 
 
 def white_share(patch: Patch) -> float:
     """How much is burnt out to white, or nearly."""
-    return share_of(cv2.inRange(patch.pixels, (243, 235, 230), (255, 255, 255)) > 0, patch.subject)
+    return share_of(cv2.inRange(patch.pixels, WHITE, (255, 255, 255)) > 0, patch.subject)
 
 
 def colorfulness(patch: Patch) -> float:
     """How much colour varies apart from brightness. It is near 0 for grey, and for sepia too."""
-    colors = patch.pixels[::5, ::5][(patch.subject | patch.surround)[::5, ::5]].astype(np.float32)
+    samples = np.s_[::COLOR_STEP, ::COLOR_STEP]
+    colors = patch.pixels[samples][(patch.subject | patch.surround)[samples]].astype(np.float32)
     if len(colors) < 4:
         return 0.0
     level = colors.mean(1, keepdims=True) / 255
     design = np.hstack([np.ones_like(level), level, level**2])
     left = colors - design @ np.linalg.solve(design.T @ design + 1e-4 * np.eye(3), design.T @ colors)
-    return float(left.std() / max(level.mean(), 0.1))
+    return float(left.std() / max(level.mean(), DARKEST_LEVEL))
