@@ -22,7 +22,7 @@ from tonguescope.models.layout import FRAME_SIZE
 EXAMPLE = np.zeros((1, FRAME_SIZE, FRAME_SIZE, 3), np.uint8)
 # The early layers are generic, and their gradients are the dearest to compute.
 FROZEN = ("pyramid.encoder.blocks.0", "pyramid.encoder.blocks.1")
-SCHEDULE = Schedule(1400, 24, 2.5e-4, seed=2, pace=lambda name: 20 if name.startswith("raised") else 1)
+SCHEDULE = Schedule(1000, 24, 2.5e-4, seed=2, pace=lambda name: 20 if name.startswith("raised") else 1)
 
 
 class ExportedFrameNetwork(FrameNetwork):

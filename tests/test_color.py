@@ -69,7 +69,7 @@ def test_a_chart_half_in_shadow_is_not_applied_and_cures_no_cast(pixels):
     photo = relight(beside(pixels, chart), TUNGSTEN)
     found = tonguescope.analyze(photo)
     assert (found.color.method, found.quality.codes) == ("none", ["color_cast"])
-    assert found.color.chart is not None
+    assert found.color.unused_chart == "poor_fit"
     assert tonguescope.check(photo) == found.quality
 
 
@@ -96,7 +96,7 @@ def test_a_spydercheckr_is_known(pixels, result):
 def test_a_chart_of_another_kind_is_named_and_not_used(pixels):
     photo = beside(pixels, draw_chart(np.random.default_rng(0).permutation(lab_to_srgb(CHART_LAB))))
     color = tonguescope.analyze(photo).color
-    assert (color.method, color.chart is not None) == ("none", True)
+    assert (color.method, color.unused_chart, len(color.chart)) == ("none", "unknown_kind", 4)
     with pytest.raises(TonguescopeError, match="not a ColorChecker"):
         profile_from_chart(photo, "")
 

@@ -8,7 +8,8 @@ from shots import color_gap, values
 import tonguescope
 from benchmarks.accuracy.refusals import BLACK, WHITE, screenshot
 from recipes.lighting import shade
-from recipes.subjects import Subject, bend, from_the_side, point_aside, withdraw
+from recipes.subjects import Subject, bend, from_the_side, point_aside, tongue_subject, withdraw
+from recipes.undersides import around_mouth, raise_tongue
 from tonguescope.imaging import read_photo
 from tonguescope.imaging.color_spaces import relight
 from tonguescope.imaging.geometry import ellipse
@@ -112,6 +113,16 @@ def test_a_preview_is_sized_by_the_frame_that_it_stands_for(pixels):
     assert tonguescope.check(replace(preview, shrunk_by=3)).ok
 
 
+def test_each_side_of_the_tongue_is_refused_where_the_other_is_asked_for(canvas):
+    raised = raise_tongue(around_mouth(tongue_subject(canvas.pixels, canvas.tongue, 240)), np.random.default_rng(0))
+    for photo, underside in ((raised.pixels, False), (canvas.pixels, True)):
+        result = tonguescope.analyze(photo, underside=underside)
+        assert "wrong_side" in result.quality.codes
+        assert not result.findings
+        assert tonguescope.Analyzer().check(photo, underside=underside) == result.quality
+    assert "underside_veins" in tonguescope.analyze(raised.pixels, underside=True).findings
+
+
 def test_a_black_coating_and_soft_side_light_are_not_shadows(pixels):
     assert tonguescope.check(Phantom(coating=0.7, thick_coating=0.6, coating_color=(18, 3, 5)).draw().pixels).ok
     assert tonguescope.check(shade(pixels, (280, 380), 0, 1.2, 400)).ok
@@ -149,6 +160,15 @@ def test_what_is_not_an_outline_is_an_error(spoil, reason, pixels):
 
 def test_an_outline_chooses_among_several_tongues(pixels, result):
     assert tonguescope.analyze(np.hstack([pixels, pixels]), outline=result.tongue.outline).quality.ok
+
+
+@pytest.mark.parametrize("name", ["0035", "0134", "0252", "0273"])
+def test_real_tongues_that_are_half_out_or_seen_from_the_side_are_refused(name, data):
+    assert "tongue_not_out" in tonguescope.check(data / f"wild/images/{name}.jpg").codes
+
+
+def test_a_drawn_underside_counts_as_one():
+    assert tonguescope.analyze(Phantom(coating=0, veins=0.03).draw().pixels, underside=True).quality.ok
 
 
 def test_noise_that_outlasts_a_blur_is_not_detail(data):

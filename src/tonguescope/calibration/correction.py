@@ -55,7 +55,8 @@ def choose_correction(
         correction = from_profile(profile)
     if chart is None:
         return correction
-    return replace(correction, color=replace(correction.color, chart=polygon_of(chart.corners)))
+    color = replace(correction.color, chart=polygon_of(chart.corners), unused_chart=chart.fault)
+    return replace(correction, color=color)
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,13 @@ THUMBNAIL = 32  # pixels, for a photo with no tongue or face
 # Each limit lies just outside what the clinics' own photos show; docs/photo-check.md has the figures.
 SMALLEST_TONGUE = 90  # pixels
 SMALLEST_EYE_GAP = 24
-MOST_NOT_OUT = 0.5
+# A tight crop hides the lips, which tell a tongue that is half out from one that is only short.
+MOST_NOT_OUT, MOST_NOT_OUT_IN_TIGHT_CROP = 0.6, 0.75
+TIGHT_CROP = 0.7  # the tongue's share of the photo's longer side
 LEAST_SHARPNESS = 2.15
-MOST_SHADOW = 1.5  # stops; the grade network is trained to see through this much
+# In stops. The grade network is trained to see through the first. A cut-out's own rim often fades to black.
+MOST_SHADOW, MOST_SHADOW_IN_CUT_OUT = 1.5, 2.3
+CUT_OUT = 0.05  # the most that shows around the tongue, as a share of its area
 # Between these probabilities of a raised tongue, the user's word for the side stands.
 SURELY_TOP, SURELY_RAISED = 0.05, 0.5
 LEAST_BRIGHTNESS = 52  # sRGB
@@ -102,17 +106,20 @@ def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction, unde
     raised = tongue.raised
     wrong_side = raised is not None and (raised < SURELY_TOP if underside else raised > SURELY_RAISED)
     shows_top = not (underside or wrong_side)
+    tight = tongue.span > TIGHT_CROP * np.ptp(photo.whole, axis=0).max()
+    most_not_out = MOST_NOT_OUT_IN_TIGHT_CROP if tight else MOST_NOT_OUT
+    cut_out = np.count_nonzero(patch.surround) < CUT_OUT * np.count_nonzero(patch.subject)
     return color_problems(patch, USUAL_TONGUE_TINT, correction) | codes_of(
         wrong_side=wrong_side,
         # What is left of a cut tongue always looks short, and a small or badly exposed one always looks soft.
-        tongue_not_out=shows_top and tongue.not_out > MOST_NOT_OUT and not cut,
+        tongue_not_out=shows_top and tongue.not_out > most_not_out and not cut,
         tongue_cut_off=cut,
         too_small=tongue.span * photo.shrunk_by < SMALLEST_TONGUE,
         blurred=not (coarse or dark or bright) and image.sharpness(patch) < LEAST_SHARPNESS,
         too_dark=dark,
         too_bright=bright,
         glare=not bright and image.white_share(patch) > MOST_WHITE,
-        shadow=shows_top and shadow_depth(patch) > MOST_SHADOW,
+        shadow=shows_top and shadow_depth(patch) > (MOST_SHADOW_IN_CUT_OUT if cut_out else MOST_SHADOW),
     )
 
 
