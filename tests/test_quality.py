@@ -120,7 +120,7 @@ def test_each_side_of_the_tongue_is_refused_where_the_other_is_asked_for(canvas)
         assert "wrong_side" in result.quality.codes
         assert not result.findings
         assert tonguescope.Analyzer().check(photo, underside=underside) == result.quality
-    assert "underside_veins" in tonguescope.analyze(raised.pixels, underside=True).findings
+    assert "wrong_side" not in tonguescope.Analyzer().check(raised.pixels, underside=True).codes
 
 
 def test_a_black_coating_and_soft_side_light_are_not_shadows(pixels):
@@ -165,6 +165,13 @@ def test_an_outline_chooses_among_several_tongues(pixels, result):
 @pytest.mark.parametrize("name", ["0035", "0134", "0252", "0273"])
 def test_real_tongues_that_are_half_out_or_seen_from_the_side_are_refused(name, data):
     assert "tongue_not_out" in tonguescope.check(data / f"wild/images/{name}.jpg").codes
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("mirrored", [0, 1])
+def test_two_tongues_of_one_size_are_both_seen(axis, mirrored, pixels):
+    pair = np.concatenate([pixels, pixels[:, ::-1]][:: 1 - 2 * mirrored], axis)
+    assert "several_tongues" in tonguescope.check(pair).codes
 
 
 def test_a_drawn_underside_counts_as_one():

@@ -104,18 +104,20 @@ def needs_closer_look(span: float, probability: float, side: float) -> bool:
 
 
 def has_another_tongue(networks: Networks, photo: Photo, scene: Scene, tongue: Sighting) -> bool:
-    """Whether the second largest patch of the tongue's map is a tongue too, when it is looked at alone."""
+    """Whether another large patch of the tongue's map is a tongue too, when it is looked at alone."""
+    outline = tongue.outline.astype(np.float32)
     patches = [patch.astype(np.float32) for patch in scene.patches("tongue")[:2]]
-    if len(patches) < 2 or cv2.contourArea(patches[1]) < SMALLEST_RIVAL * cv2.contourArea(patches[0]):
+    rival = next((patch for patch in patches if not surrounds(outline, patch)), None)
+    if rival is None or cv2.contourArea(rival) < SMALLEST_RIVAL * cv2.contourArea(outline):
         return False
-    closer = look(networks, photo, photo.around(patches[1], RIVAL_WINDOW))
-    if closer.tongue is None or closer.presence["tongue"] < SURE:
-        return False
-    centre = closer.tongue.outline.mean(0).tolist()
-    in_rival, in_first = (
-        cv2.pointPolygonTest(outline, centre, False) > 0 for outline in (patches[1], tongue.outline.astype(np.float32))
-    )
-    return in_rival and not in_first
+    closer = look(networks, photo, photo.around(rival, RIVAL_WINDOW))
+    found = closer.tongue if closer.presence["tongue"] > SURE else None
+    return found is not None and surrounds(rival, found.outline) and not surrounds(outline, found.outline)
+
+
+def surrounds(outline: Points, points: Points) -> bool:
+    """Whether the points' centre lies inside the outline."""
+    return cv2.pointPolygonTest(outline, points.mean(0).tolist(), False) > 0
 
 
 def in_square(pixels: Pixels) -> Pixels:

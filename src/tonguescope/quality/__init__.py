@@ -30,6 +30,7 @@ SMALLEST_EYE_GAP = 24
 MOST_NOT_OUT, MOST_NOT_OUT_IN_TIGHT_CROP = 0.6, 0.75
 TIGHT_CROP = 0.7  # the tongue's share of the photo's longer side
 LEAST_SHARPNESS = 2.15
+LEAST_FRAME_SHARPNESS = 1.6  # under this, blur may be why no tongue is found
 # In stops. The grade network is trained to see through the first. A cut-out's own rim often fades to black.
 MOST_SHADOW, MOST_SHADOW_IN_CUT_OUT = 1.5, 2.3
 CUT_OUT = 0.05  # the most that shows around the tongue, as a share of its area
@@ -136,17 +137,23 @@ def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) 
     )
 
 
-def empty_problems(photo: Photo, scene: Scene) -> set[str]:
-    """With no tongue or whole face: whether part of a face shows, and exposure so far off that it may be why."""
-    pixels, _ = photo.window(photo.whole, THUMBNAIL)
+def whole_patch(photo: Photo, side: int) -> Patch:
+    pixels, _ = photo.window(photo.whole, side)
     everything = np.ones(pixels.shape[:2], bool)
-    patch = Patch(pixels, everything, everything)
+    return Patch(pixels, everything, everything)
+
+
+def empty_problems(photo: Photo, scene: Scene) -> set[str]:
+    """With no tongue or whole face: whether part of a face shows, and exposure or blur so bad that it may be why."""
+    patch = whole_patch(photo, THUMBNAIL)
     # To the network, a bare wall or a covered lens could as well be a patch of skin.
     someone = scene.presence["face"] > SOMEONE_ABOVE and image.structure(patch) > LEAST_STRUCTURE
+    blurred = someone and image.sharpness(whole_patch(photo, TONGUE_PATCH)) < LEAST_FRAME_SHARPNESS
     return codes_of(
-        tongue_not_out=someone,
+        tongue_not_out=someone and not blurred,
+        blurred=blurred,
         no_face=not someone,
-        too_dark=pixels.max() < LEAST_BRIGHTNESS,
+        too_dark=patch.pixels.max() < LEAST_BRIGHTNESS,
         too_bright=image.white_share(patch) > BLANK_WHITE,
     )
 

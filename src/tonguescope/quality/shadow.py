@@ -12,7 +12,8 @@ STEP = 4  # pixels of the patch to a cell
 RIM = 3.2  # cells, inside the patch's own margin
 ROOT = 0.33  # of the length; the mouth always shades this much
 LIT, SHADED = 0.85, 0.2  # quantiles, so that neither a highlight nor a crack counts
-LEAST_REDNESS = 0.35  # stops of red against green, which the body has in any shadow
+# Red against green that the body keeps in any shadow: in stops, and as a share of the lit part's.
+LEAST_REDNESS, KEPT_REDNESS = 0.35, 0.55
 LEVEL_STOPS = np.log2(LINEAR_LEVELS + np.float32(0.004))
 
 
@@ -31,7 +32,9 @@ def shadow_depth(patch: Patch) -> float:
         return 0.0
     red, rim = stops[..., 0], front & (depth_inside(inside) < RIM)
     lit = quantile(red[inside], LIT)
-    rim_red = np.where(red - stops[..., 1] > LEAST_REDNESS, red, lit)[rim]
+    redness = red - stops[..., 1]
+    least_redness = max(LEAST_REDNESS, KEPT_REDNESS * quantile(redness[inside & (red >= lit)], 0.5))
+    rim_red = np.where(redness > least_redness, red, lit)[rim]
     return lit - max(quantile(rim_red, SHADED), quantile(red[front], SHADED))
 
 
