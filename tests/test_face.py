@@ -84,3 +84,9 @@ def test_a_face_is_found_in_a_selfie_with_dark_skin_glasses_and_side_light(study
 def test_a_face_is_found_on_its_side(quarters, study):
     face = next(e for e in study.examples("faces") if e["source"] == "london")
     assert tonguescope.analyze(np.rot90(face.pixels(), quarters)).face.eyes_open
+
+
+def test_nostrils_are_not_eyes(study):
+    closed = [e for e in study.examples("lowerface") if e["tongue"] == "no"][:25]
+    for face in filter(None, (study.result(e).face for e in closed)):
+        assert face.box[1] < 0  # a face whose eyes show here has its forehead above the photo

@@ -19,6 +19,7 @@ CLOSER_LOOK_BELOW = 0.14  # of the photo's longer side
 # A tongue with fewer pixels than this is refused whatever a closer look shows.
 WORTH_A_CLOSER_LOOK = 85
 LEAST_PROBABILITY = 0.6  # real tongues are nearly always surer; a chin or a lip seldom is
+LEAST_PERSON = 0.98  # real tongues are surer to be part of a person; an ice lolly or a red label is not
 FAINTEST_EYES = -2  # log odds
 FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a second look decides
 SMALLEST_RIVAL = 0.1  # of the tongue's area; a patch this large may be another tongue
@@ -67,13 +68,14 @@ class Scene:
 def locate(networks: Networks, photo: Photo, least_probability: float = LEAST_PROBABILITY) -> Scene:
     """Look at the whole photo, and again where the tongue is small or doubtful."""
     scene = look(networks, photo, photo.whole)
-    tongue, probability = scene.tongue, scene.presence["tongue"]
+    tongue, probability, person = scene.tongue, scene.presence["tongue"], scene.presence["face"]
     side = float(np.ptp(photo.whole, axis=0).max())
     if tongue and needs_closer_look(tongue.span * photo.shrunk_by, probability, side * photo.shrunk_by):
         closer = look(networks, photo, photo.around(tongue.outline, CLOSER_WINDOW))
         # A faint hint needs a surer second look, and no hint outweighs a second look that finds nothing.
         tongue = closer.tongue
         probability = min(closer.presence["tongue"], mean_in_log_odds(probability, closer.presence["tongue"]))
+        person = mean_in_log_odds(person, closer.presence["face"])
         if scene.areas["eyes"].max() < FAINTEST_EYES:
             # With no eyes, it may be only the supposed tongue that made the photo look like a person's.
             scene = replace(
@@ -81,7 +83,7 @@ def locate(networks: Networks, photo: Photo, least_probability: float = LEAST_PR
             )
     elif tongue and FAINTEST_TONGUE < probability < SURE:
         probability = mean_in_log_odds(probability, probability_in_mirror(networks, photo))
-    if tongue is None or probability <= least_probability:
+    if tongue is None or probability <= least_probability or person < LEAST_PERSON:
         return replace(scene, tongue=None)
     return replace(scene, tongue=tongue, other_tongues=int(has_another_tongue(networks, photo, scene, tongue)))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tonguescope.imaging import Photo
 from tonguescope.imaging.arrays import Affine, Points
-from tonguescope.imaging.geometry import square_matrix
+from tonguescope.imaging.geometry import square_matrix, transform
 from tonguescope.models.scene import Scene, Sighting
 from tonguescope.models.sessions import Networks
 from tonguescope.segmentation.face.detection import Square, detect_faces
@@ -17,12 +17,14 @@ from tonguescope.segmentation.face.mesh import EYE_CORNERS, OUTER_LIPS, OVAL, fi
 
 BYSTANDER = 0.12  # someone this much smaller than the subject, by area, is in the background
 SURE_FACE = 0.6  # the detector's probability for a second person
-# The detector's probability and the mesh's log odds that a face needs, with the frame network seeing someone or not.
-# Animals and objects have reached log odds of 4, and dim faces with glasses seldom stay under 6.
-SECONDED, UNSECONDED = (0.3, 1.0), (0.5, 5.5)
+UNSECONDED = 0.5  # the detector's probability that a face needs where the frame network sees no one
+# The mesh's log odds. Animals and objects have reached 4, and dim faces with glasses seldom stay under 6.
+FAINT_MESH, SURE_MESH = 1.0, 5.5
 NARROWEST_EYE_GAP = 0.7  # of the tongue's width; anything closer is nostrils
 LOWEST_EYES = 0.9  # tongue widths above its root
 EYE_MARGIN = 0.08  # of the eye gap; the mesh guesses at eyes that are nearer than this to the photo's edge
+HAIRLINE = 1.1  # face units above the eyes
+SURE_EYES = 3.0  # the frame network's log odds; nostrils stay under this
 MOST_TRIED = 3  # detections in one window
 
 
@@ -79,7 +81,7 @@ def find_face(networks: Networks, photo: Photo, scene: Scene) -> FaceSighting | 
     tongue = scene.tongue
     if tongue and not photo.holds(above_root(tongue, LOWEST_EYES)):
         return None
-    least, least_log_odds = SECONDED if scene.presence["face"] > 0.5 else UNSECONDED
+    least = 0 if scene.presence["face"] > 0.5 else UNSECONDED
     for window in windows(photo, scene):
         found = [detection for detection in detect_faces(networks, photo, window) if detection.probability > least]
         if tongue:
@@ -87,7 +89,7 @@ def find_face(networks: Networks, photo: Photo, scene: Scene) -> FaceSighting | 
         for detection in found[:MOST_TRIED]:
             landmarks, log_odds = fit_mesh(networks, photo, detection.square)
             face = FaceSighting(landmarks, tongue.root if tongue else None)
-            if log_odds > least_log_odds and is_whole(face, photo) and (tongue is None or face.has(tongue)):
+            if is_whole_face(face, log_odds, photo, scene) and (tongue is None or face.has(tongue)):
                 others = [other for other in found if other is not detection and other.probability > SURE_FACE]
                 smallest = BYSTANDER**0.5 * detection.square.side
                 return replace(face, others=sum(other.square.side > smallest for other in others))
@@ -122,5 +124,16 @@ def rough_lean(scene: Scene) -> float:
     return math.atan2(-right, down)
 
 
-def is_whole(face: FaceSighting, photo: Photo) -> bool:
-    return photo.holds(face.eyes, EYE_MARGIN * face.eye_gap) and photo.holds(face.mouth)
+def is_whole_face(face: FaceSighting, log_odds: float, photo: Photo, scene: Scene) -> bool:
+    """Whether it is a face, with both eyes and the mouth in the photo.
+
+    In a photo of the lower face, the mesh takes the nostrils for eyes. So unless it is sure and the whole head is in
+    view, the frame network must see eyes in the same places.
+    """
+    if log_odds < FAINT_MESH or not (photo.holds(face.eyes, EYE_MARGIN * face.eye_gap) and photo.holds(face.mouth)):
+        return False
+    if log_odds > SURE_MESH and photo.holds(transform(face.from_face_units, np.array([0, -HAIRLINE]))):
+        return True
+    cells = transform(np.linalg.inv(scene.to_photo), face.eyes).round().astype(int).clip(1)
+    seen = [scene.areas["eyes"][y - 1 : y + 2, x - 1 : x + 2].max(initial=-np.inf) for x, y in cells]
+    return bool(np.mean(seen) > SURE_EYES)
