@@ -24,7 +24,8 @@ NARROWEST_EYE_GAP = 0.7  # of the tongue's width; anything closer is nostrils
 LOWEST_EYES = 0.9  # tongue widths above its root
 EYE_MARGIN = 0.08  # of the eye gap; the mesh guesses at eyes that are nearer than this to the photo's edge
 HAIRLINE = 1.1  # face units above the eyes
-SURE_EYES = 3.0  # the frame network's log odds; nostrils stay under this
+NO_EYES, SURE_EYES = -4.0, 3.0  # the frame network's log odds
+LARGE_FACE = 0.16  # the eye gap's share of the photo's longer side
 MOST_TRIED = 3  # detections in one window
 
 
@@ -128,12 +129,12 @@ def is_whole_face(face: FaceSighting, log_odds: float, photo: Photo, scene: Scen
     """Whether it is a face, with both eyes and the mouth in the photo.
 
     In a photo of the lower face, the mesh takes the nostrils for eyes. So unless it is sure and the whole head is in
-    view, the frame network must see eyes in the same places.
+    view, the frame network must see eyes in the same places; and in a large face it must not rule them out.
     """
     if log_odds < FAINT_MESH or not (photo.holds(face.eyes, EYE_MARGIN * face.eye_gap) and photo.holds(face.mouth)):
         return False
-    if log_odds > SURE_MESH and photo.holds(transform(face.from_face_units, np.array([0, -HAIRLINE]))):
-        return True
     cells = transform(np.linalg.inv(scene.to_photo), face.eyes).round().astype(int).clip(1)
-    seen = [scene.areas["eyes"][y - 1 : y + 2, x - 1 : x + 2].max(initial=-np.inf) for x, y in cells]
-    return bool(np.mean(seen) > SURE_EYES)
+    seen = np.mean([scene.areas["eyes"][y - 1 : y + 2, x - 1 : x + 2].max(initial=-np.inf) for x, y in cells])
+    if log_odds > SURE_MESH and photo.holds(transform(face.from_face_units, np.array([0, -HAIRLINE]))):
+        return bool(seen > NO_EYES or face.eye_gap < LARGE_FACE * np.ptp(photo.whole, axis=0).max())
+    return bool(seen > SURE_EYES)
