@@ -13,6 +13,7 @@ from studies import made_study, rows_of, write_list
 
 from tonguescope import TonguescopeError
 from tonguescope.signs import FINDINGS, MEASUREMENTS
+from tonguescope.study.factors import natural_order
 
 GRADES = ("none", "mild", "severe")
 RNG = np.random.default_rng(0)
@@ -149,6 +150,10 @@ def test_the_same_patients_before_and_after_are_paired_and_are_no_retakes(tmp_pa
     assert not (tmp_path / "out" / "repeatability.csv").exists()
 
 
+def test_chinese_ordinals_sort_as_they_count():
+    assert sorted(["丙组", "乙组", "甲组"], key=natural_order) == ["甲组", "乙组", "丙组"]
+
+
 def test_three_groups_are_in_their_natural_order(tmp_path):
     study = [({"week": f"week {(10, 2, 1)[n % 3]}"}, {"body_lab_a": REDNESS[n, 0].item()}) for n in range(30)]
     page, printed = made_study(tmp_path, study, "--compare", "week")
@@ -213,3 +218,17 @@ def test_a_chinese_page_has_no_english_sentence(language, word, tmp_path):
     text = re.sub(r"<[^>]*>", " ", methods.sub("", page.partition("<body>")[2]))
     assert word in text and set(re.findall(r"[A-Za-z_]{4,}", text)) <= {"install", "study", *MEASUREMENTS}
     assert "张可用" in printed or "張可用" in printed
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("seed", range(12))
+def test_tiny_ragged_studies_give_only_finite_figures(seed, tmp_path):
+    rng, study = np.random.default_rng(seed), []
+    for number in range(rng.integers(4, 24)):
+        cells = {"fissures": GRADES[rng.choice(3, p=(0.7, 0.2, 0.1))], "spot_count": float(rng.random() < 0.2)}
+        cells |= {"body_lab_a": rng.normal(), "vein_count": 0.0}
+        columns = {"arm": number % (2 + seed % 2), "patient": rng.integers(3 + 2 * seed)}
+        study.append((columns, {name: cell for name, cell in cells.items() if rng.random() < 0.8}))
+    page, _ = made_study(tmp_path, study, "--compare", "arm", figures=seed == 5)
+    tables = "".join(path.read_text("utf-8") for path in (tmp_path / "out").glob("*.csv"))
+    assert "Table 1" in page and not re.search(r"\b(nan|inf)\b", re.sub('src="[^"]*"', "", page) + tables)

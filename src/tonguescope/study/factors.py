@@ -13,6 +13,7 @@ from tonguescope.datasets.terms import DASHES
 from tonguescope.imaging.arrays import Floats
 
 MISSING = -1
+CHINESE_ORDINALS = str.maketrans("一二三四五六七八九甲乙丙丁戊", "12345678912345")
 # A leading zero or a sixteenth digit marks an identifier. A comma before three digits may part thousands.
 NUMBER = re.compile(r"(?!(?:\D*\d){16})[+-]?(0|[1-9]\d*)(\.\d+|,\d\d?)?([eE][+-]\d\d?)?", re.ASCII)
 
@@ -33,8 +34,9 @@ def level_key(cell: str) -> str:
 
 
 def natural_order(name: str) -> list[str | int]:
-    """A sort key by which week 2 comes before week 10."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,18})", level_key(name)))]
+    """A sort key by which week 2 comes before week 10, and 甲组 before 乙组."""
+    parts = re.split(r"(\d{1,18})", level_key(name).translate(CHINESE_ORDINALS))
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 class Factor:
