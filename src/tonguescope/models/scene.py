@@ -41,6 +41,10 @@ class Sighting:
         return float(np.ptp(self.outline @ (math.cos(self.lean), math.sin(self.lean))))
 
     @cached_property
+    def length(self) -> float:
+        return float(np.ptp(self.outline @ (-math.sin(self.lean), math.cos(self.lean))))
+
+    @cached_property
     def span(self) -> float:
         return float(np.ptp(self.outline, axis=0).max())
 

@@ -28,14 +28,16 @@ SMALLEST_TONGUE = 90  # pixels
 SMALLEST_EYE_GAP = 24
 # A tight crop hides the lips, which tell a tongue that is half out from one that is only short.
 MOST_NOT_OUT, MOST_NOT_OUT_IN_TIGHT_CROP = 0.6, 0.75
+SHORTEST = 0.6  # length over width; the network misses some tongues that are shorter still
 TIGHT_CROP = 0.7  # the tongue's share of the photo's longer side
 LEAST_SHARPNESS = 2.15
 LEAST_FRAME_SHARPNESS = 1.6  # under this, blur may be why no tongue is found
 # In stops. The grade network is trained to see through the first. A cut-out's own rim often fades to black.
 MOST_SHADOW, MOST_SHADOW_IN_CUT_OUT = 1.5, 2.3
 CUT_OUT = 0.05  # the most that shows around the tongue, as a share of its area
-# Between these probabilities of a raised tongue, the user's word for the side stands.
-SURELY_TOP, SURELY_RAISED = 0.05, 0.5
+# Between these probabilities of a raised tongue, the user's word for the side stands. The network learned from
+# composed undersides and is less sure of real ones, but 999 tops in 1,000 stay under the second.
+SURELY_TOP, SURELY_RAISED = 0.03, 0.07
 LEAST_BRIGHTNESS = 52  # sRGB
 MOST_CLIPPED = 0.5
 MOST_WHITE = 0.1
@@ -109,11 +111,12 @@ def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction, unde
     shows_top = not (underside or wrong_side)
     tight = tongue.span > TIGHT_CROP * np.ptp(photo.whole, axis=0).max()
     most_not_out = MOST_NOT_OUT_IN_TIGHT_CROP if tight else MOST_NOT_OUT
+    short = not tongue.exact and tongue.length < SHORTEST * tongue.width
     cut_out = np.count_nonzero(patch.surround) < CUT_OUT * np.count_nonzero(patch.subject)
     return color_problems(patch, USUAL_TONGUE_TINT, correction) | codes_of(
         wrong_side=wrong_side,
         # What is left of a cut tongue always looks short, and a small or badly exposed one always looks soft.
-        tongue_not_out=shows_top and tongue.not_out > most_not_out and not cut,
+        tongue_not_out=shows_top and (tongue.not_out > most_not_out or short) and not cut,
         tongue_cut_off=cut,
         too_small=tongue.span * photo.shrunk_by < SMALLEST_TONGUE,
         blurred=not (coarse or dark or bright) and image.sharpness(patch) < LEAST_SHARPNESS,
