@@ -12,7 +12,7 @@ import cv2
 import httpx
 import numpy as np
 import pytest
-from commands import succeed
+from commands import COMMAND, succeed
 from servers import running
 from shots import encoded
 
@@ -26,7 +26,7 @@ from tonguescope.signs import FINDINGS
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 # .ci/run installs and tests with these. The last rebuilds the networks, as tests/test_rebuilding.py does.
-RUN_ELSEWHERE = ("python3 -m venv", "python -m recipes", "python -m benchmarks")
+RUN_ELSEWHERE = ("python3 -m venv", "uv ", "python -m recipes", "python -m benchmarks")
 
 
 def blocks(language, text):
@@ -55,13 +55,22 @@ def files(tmp_path_factory, pixels):
     header = blocks("csv", PAGES[ROOT / "docs" / "your-own-model.md"])[0].splitlines()[0]
     for name, lines in (("grades", rows[:18]), ("others", rows[18:]), ("list", rows[:3])):
         (folder / f"{name}.csv").write_text("\n".join([header, *lines]))
+    (folder / "arms.csv").write_text(blocks("csv", PAGES[ROOT / "docs" / "comparing.md"])[0])
     return folder
 
 
 def run_command(words, folder):
     if words[:2] == ["tonguescope", "serve"]:
         with running(folder / "records", *words[2:]) as (_, url):
-            assert httpx.get(url, trust_env=False).status_code == 200
+            assert httpx.get(url, trust_env=False, follow_redirects=True).status_code == 200
+    elif words[:2] == ["tonguescope", "grade"]:
+        command = [*COMMAND, *words[1:], "--port", "0", "--no-browser"]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as process:
+            try:
+                url = re.search(r"http://\S+", process.stdout.readline())[0]
+                assert httpx.get(url, trust_env=False, follow_redirects=True).status_code == 200
+            finally:
+                process.kill()
     elif words[0] == "curl":
         with running(folder / "records") as (_, url):
             here = [word.replace("http://127.0.0.1:8736/", url) for word in words]
@@ -108,7 +117,10 @@ def test_every_link_leads_somewhere():
             assert target.exists(), (page, file)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", PAGES[target], re.M)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
+                assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], (
+                    page,
+                    anchor,
+                )
 
 
 def test_every_finding_and_problem_is_documented():

@@ -62,8 +62,7 @@ def test_a_closed_mouth_is_asked_to_put_the_tongue_out_and_an_object_is_no_face(
 def test_a_face_with_no_tongue_gets_face_findings_and_its_tone_is_never_one(study, neutral_faces):
     for face in neutral_faces:
         result = study.result(face)
-        assert set(result.findings) == {"complexion", "lip_color", "face_gloss"}
-        assert result.findings["complexion"].value == "normal"
+        assert set(result.findings) == {"lip_color", "face_gloss"}
         assert {"forehead", "nose", "left_cheek", "right_cheek", "lips"} <= set(result.face.regions)
 
 
@@ -92,7 +91,7 @@ def test_closed_eyes_leave_the_tongues_findings_standing(study):
 def test_two_people_are_several_faces(neutral_faces):
     result = tonguescope.analyze(np.hstack([face.pixels() for face in neutral_faces[:2]]), whole_face=True)
     assert "several_faces" in result.quality.codes
-    assert "complexion" not in result.findings
+    assert "lip_color" not in result.findings
 
 
 def test_the_report_shows_a_face_only_on_request(study, neutral_faces):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks.accuracy import (
+    bursts,
     checks,
     colors,
     faces,
@@ -32,6 +33,7 @@ SECTIONS = {
     "signs": (signs.signs, ("tonguexpert",)),
     "distribution": (signs.distribution, ()),
     "stability": (stability.stability, ("tonguexpert",)),
+    "bursts": (bursts.bursts, ()),
     "phantoms": (phantoms.phantoms, ()),
     "colors": (colors.colors, ("tonguexpert",)),
     "faces": (faces.faces, ("faces",)),
