@@ -98,16 +98,18 @@ def interpolate(wanted: Array, places: Array, values: Array) -> Array:
 
 
 def sample(maps: Array, points: Array, mode: Literal["linear", "nearest"] = "linear") -> Array:
-    """Each map's value at rows × columns of points. A map spans -1 to 1 in x and y, and is 0 beyond."""
-    values = op.grid_sample(maps[None, ...].unwrap_spox(), points[None, ...].unwrap_spox(), mode=mode)
-    return ndx.asarray(op.squeeze(values, op.const([0])))
+    """The value of a map, or of each of several, at rows × columns of points. A map spans -1 to 1, and is 0 beyond."""
+    batch = op.const([0, 1] if maps.ndim == 2 else [0])
+    values = op.grid_sample(op.unsqueeze(maps.unwrap_spox(), batch), points[None, ...].unwrap_spox(), mode=mode)
+    return ndx.asarray(op.squeeze(values, batch))
 
 
 def convolve(plane: Array, kernel: ArrayLike) -> Array:
     """Filter a picture of one channel, which is 0 beyond its edges."""
     weights = constant(kernel)[None, None, ...]
     pads = [side // 2 for side in np.shape(kernel)] * 2
-    return ndx.asarray(op.conv(plane[None, None, ...].unwrap_spox(), weights.unwrap_spox(), pads=pads))[0, 0, ...]
+    filtered = op.conv(plane[None, None, ...].unwrap_spox(), weights.unwrap_spox(), pads=pads)
+    return ndx.asarray(op.squeeze(filtered, op.const([0, 1])))
 
 
 def mean_pool(planes: Array, side: int, stride: int, pad: int = 0) -> Array:

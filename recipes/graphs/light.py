@@ -4,19 +4,21 @@ import ndonnx as ndx
 import numpy as np
 from ndonnx import Array
 
-from recipes.graphs.arrays import add_at, at, clip, constant, floats, product
+from recipes.graphs.arrays import add_at, at, clip, constant, floats, op, product
 from tonguescope.imaging.color_spaces import LINEAR_LEVELS
 from tonguescope.segmentation.tongue.crop import NEUTRAL_TONGUE
 
-# In percent of the crop's side. This much is tongue, whatever its outline.
-MIDDLE_ROWS, MIDDLE_COLUMNS = (38, 72), (28, 72)
+# The row and column, in percent of the crop's side. This much is tongue, whatever its outline.
+MIDDLE_START, MIDDLE_END = (38, 28), (72, 72)
 DARKEST = 1e-3  # in linear light
 
 
 def middle_color(crop: Array) -> Array:
     """The mean, in linear light, of the middle half of each channel's values in the middle of the crop."""
-    top, bottom, left, right = (crop.dynamic_shape[0] * percent // 100 for percent in (*MIDDLE_ROWS, *MIDDLE_COLUMNS))
-    levels = ndx.reshape(crop[top:bottom:2, left:right:2, :], (-1, 3)).T
+    side = floats(crop.dynamic_shape[:1])
+    start, end = (ndx.floor(side * constant(percent) / 100).astype(ndx.int64) for percent in (MIDDLE_START, MIDDLE_END))
+    middle = op.slice(crop.unwrap_spox(), start.unwrap_spox(), end.unwrap_spox(), op.const([0, 1]), op.const([2, 2]))
+    levels = ndx.reshape(ndx.asarray(middle), (-1, 3)).T
     up_to = ndx.cumulative_sum(add_at(256, levels, ndx.ones_like(levels, dtype=ndx.float32)), axis=1)
     count = up_to[0, -1]
     quarter = ndx.floor(count / 4)

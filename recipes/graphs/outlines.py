@@ -15,14 +15,13 @@ from recipes.graphs.arrays import (
     following,
     interpolate,
     norm,
+    op,
     product,
     relu,
     sample,
 )
+from tonguescope.imaging.arrays import Floats
 
-# A ray ends where the sum of the log odds along it is greatest. With these limits on them, it crosses a doubtful
-# hole in the tongue, and stops at the gap before another patch.
-SURELY_OUTSIDE, SURELY_INSIDE = -8.0, 1.0
 FINE_STEPS = 4  # within the step in which a ray ends
 
 
@@ -32,20 +31,40 @@ def directions(count: int) -> Array:
     return constant(np.stack([-np.sin(angles), -np.cos(angles)], 1))
 
 
-def cast_rays(logits: Array, centre: Array, count: int, start: float, reach: float, step: float) -> Array:
-    """How far each ray runs before the log odds fall to 0. Lengths are in a map's own units: it spans -1 to 1."""
-    rays, distances = directions(count), constant(np.arange(start, reach, step))
+def outside_at_stops(logits: Array, centre: Array, count: int, stops: Floats) -> Array:
+    """1 where the log odds are not above 0, for each stop along each ray. A map spans -1 to 1."""
     # One matrix product places every sample: ONNX Runtime is slow to broadcast over a last axis of two.
-    lines = ndx.reshape(ndx.stack([rays, rays * 0 + centre]), (2, -1))
-    points = ndx.reshape(product(ndx.stack([distances, distances * 0 + 1], axis=1), lines), (-1, count, 2))
-    coarse = clip(sample(logits[None, ...], points)[0, ...], SURELY_OUTSIDE, SURELY_INSIDE)
-    last_inside = at(distances, ndx.argmax(ndx.cumulative_sum(coarse, axis=0), axis=0))
+    lines = ndx.reshape(ndx.concat([directions(count), ndx.broadcast_to(centre, (count, 2))]), (2, -1))
+    points = ndx.reshape(product(constant(np.c_[stops, np.ones_like(stops)]), lines), (-1, count, 2))
+    return floats(sample(logits, points) <= 0)
 
-    nearby = last_inside[None, :] + constant(np.linspace(0, step, FINE_STEPS + 1))[:, None]
-    fine = sample(logits[None, ...], nearby[..., None] * rays + centre)[0, ...]
+
+def without_holes(outside: Array, count: int) -> Array:
+    """Keep each arc of stops that has a clear way out along some ray.
+
+    A hole in the tongue has none, and the gap before another patch has.
+    """
+    inside = 1 - outside
+    blocked = ndx.asarray(op.cumsum(inside.unwrap_spox(), op.const(0), reverse=1))
+    arcs = ndx.cumulative_sum(inside, axis=1).astype(ndx.int64)
+    ways_out = add_at(count + 1, arcs, floats(blocked < 1))
+    return outside * floats(ndx.asarray(op.gather_elements(ways_out.unwrap_spox(), arcs.unwrap_spox(), axis=1)) > 0)
+
+
+def stop_before(outside: Array, stops: Floats) -> Array:
+    """The last stop on each ray before it is first outside."""
+    return at(constant(np.append(stops[0], stops[:-1])), ndx.argmax(outside, axis=0))
+
+
+def cast_rays(logits: Array, centre: Array, count: int, stops: Floats) -> Array:
+    """How far each ray runs to the edge of the centre's patch. The stops are evenly spaced, but for the last."""
+    outside = ndx.reshape(outside_at_stops(logits, centre, count, stops), (len(stops), count))
+    last, step = stop_before(without_holes(outside, count), stops), float(stops[1] - stops[0])
+    nearby = last + constant(np.linspace(0, step, FINE_STEPS + 1))[:, None]
+    fine = sample(logits, nearby[..., None] * directions(count) + centre)
     near, far = fine[:-1, :], fine[1:, :]
     share_inside = (relu(near) + relu(far)) / (abs(near) + abs(far) + 1e-9)
-    return last_inside + ndx.sum(share_inside, axis=0) * (step / FINE_STEPS)
+    return last + ndx.sum(share_inside, axis=0) * (step / FINE_STEPS)
 
 
 def resample(outline: Array, count: int) -> Array:

@@ -18,7 +18,7 @@ from recipes.graphs.arrays import (
     sample,
     sigmoid,
 )
-from recipes.graphs.outlines import SURELY_OUTSIDE, cast_rays, directions
+from recipes.graphs.outlines import cast_rays, directions, outside_at_stops, stop_before
 from tonguescope.models.layout import FRAME_SIZE, FRAME_STRIDE
 from tonguescope.models.scene import SMALLEST_RIVAL
 
@@ -28,7 +28,8 @@ SMOOTHING = np.outer([1, 4, 1], [1, 4, 1]) / 36
 SEED_STRIDE = 2  # cells
 PATCH_SCALE = 12 * CELL  # blurred by this, the largest patch is the brightest
 SCOUTING_RAYS, RAYS = 24, 96
-REACH, STEP = 1.5, 2.5 * CELL
+STOPS = np.append(np.arange(0, 1.45, 2.5 * CELL), 3)  # the last is beyond any map
+SURELY_OUTSIDE = -8.0  # log odds
 SMALLEST_RADIUS = CELL
 POSE_RINGS = 4
 
@@ -47,12 +48,12 @@ def deepest_point(logits: Array) -> Array:
 def largest_patch(logits: Array) -> tuple[Array, Array]:
     """The centre of the largest patch of a map, and the length of each ray from there."""
     seed = deepest_point(logits)
-    radii = cast_rays(logits, seed, SCOUTING_RAYS, 0, REACH, STEP)
-    # The seed moves by whole cells and the centroid smoothly, so the least noise does not move the crop.
+    radii = stop_before(outside_at_stops(logits, seed, SCOUTING_RAYS, STOPS), STOPS)
+    # The seed jumps by whole cells and the centroid hardly at all, so the least noise does not move the crop.
     areas = radii * radii
     centroid = seed + (2 / 3) * product(areas * radii, directions(SCOUTING_RAYS)) / (ndx.sum(areas) + 1e-12)
-    centre = ndx.where(sample(logits[None, ...], centroid[None, None, :])[0, 0, 0] > 0, centroid, seed)
-    return centre, cast_rays(logits, centre, RAYS, 0, REACH, STEP)
+    centre = ndx.where(ndx.sum(sample(logits, centroid[None, None, :])) > 0, centroid, seed)
+    return centre, cast_rays(logits, centre, RAYS, STOPS)
 
 
 def sight(logits: Array, pose: Array) -> dict[str, Array]:

@@ -12,7 +12,8 @@ from tonguescope.segmentation.tongue.crop import CROP_FILL
 from tonguescope.segmentation.tongue.view import GRID, OUTLINE_POINTS
 
 CELL = 2 / GRID  # in a map's own units
-RAYS, START, REACH, STEP = 256, 0.1, 1.25, 5 * CELL
+RAYS = 256
+STOPS = np.append(np.arange(0.1, 1.3, 5 * CELL), 3)  # the last is beyond any map
 SMALLEST_RADIUS = 0.17  # any less, and the map shows no tongue
 SMOOTHING = 0.11  # each neighbour's share in a point of the outline
 # The networks learned from masks that hold every cell that the outline touches.
@@ -23,7 +24,7 @@ MOST_MISFIT = 0.05
 
 def trace(logits: Array) -> dict[str, Array]:
     """The outline and mask on the map's grid, and whether the tongue sits so badly that it should be cut out again."""
-    radii = cast_rays(logits, constant([0, 0]), RAYS, START, REACH, STEP)
+    radii = cast_rays(logits, constant([0, 0]), RAYS, STOPS)
     edge = clip((radii[:, None] * directions(RAYS) + 1) / CELL - 0.5, -0.5, GRID - 0.5)
     points = resample(edge, OUTLINE_POINTS)
     preceding = ndx.concat([points[-1:, :], points[:-1, :]])

@@ -24,6 +24,7 @@ FAINTEST_EYES = -2  # log odds
 FAINTEST_TONGUE, SURE = 0.1, 0.95  # between these probabilities, a second look decides
 SMALLEST_RIVAL = 0.1  # of the tongue's area; a patch this large may be another tongue
 CLOSER_WINDOW, RIVAL_WINDOW = 3.0, 1.5  # times the size of what is looked at again
+GRID_TO_FRAME = resizing(FRAME_STRIDE, FRAME_STRIDE)
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ def look(networks: Networks, photo: Photo, window: Points) -> Scene:
     to_photo = np.linalg.inv(matrix)
     return Scene(
         dict(zip(FRAME_AREAS, areas, strict=True)),
-        to_photo @ resizing(FRAME_STRIDE, FRAME_STRIDE),
+        to_photo @ GRID_TO_FRAME,
         dict(zip(FRAME_PRESENCE, sigmoid(presence).tolist(), strict=True)),
         sight_tongue(areas[FRAME_AREAS.index("tongue")], np.concatenate([pose, *raised]), to_photo),
     )

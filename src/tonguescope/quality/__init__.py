@@ -13,6 +13,7 @@ from tonguescope.models.scene import Scene, Sighting
 from tonguescope.quality import image
 from tonguescope.quality.framing import is_cut_off
 from tonguescope.quality.image import Patch
+from tonguescope.quality.rules import LEAST_BRIGHTNESS, MOST_CLIPPED, tongue_faults
 from tonguescope.quality.shadow import shadow_depth
 from tonguescope.result import Quality
 from tonguescope.segmentation.face.sighting import FaceSighting
@@ -24,23 +25,11 @@ PATCH_FILL = 0.8
 PATCH_EROSION = 11  # pixels; the rough outline's doubtful rim is left out
 THUMBNAIL = 32  # pixels, for a photo with no tongue or face
 # Each limit lies just outside what the clinics' own photos show; docs/photo-check.md has the figures.
-SMALLEST_TONGUE = 90  # pixels
 SMALLEST_EYE_GAP = 24
-# A tight crop hides the lips, which tell a tongue that is half out from one that is only short.
-MOST_NOT_OUT, MOST_NOT_OUT_IN_TIGHT_CROP = 0.6, 0.75
-SHORTEST = 0.6  # length over width; the network misses some tongues that are shorter still
-TIGHT_CROP = 0.7  # the tongue's share of the photo's longer side
-LEAST_SHARPNESS = 2.15
 LEAST_FRAME_SHARPNESS = 1.6  # under this, blur may be why no tongue is found
-# In stops. The grade network is trained to see through the first. A cut-out's own rim often fades to black.
-MOST_SHADOW, MOST_SHADOW_IN_CUT_OUT = 1.5, 2.3
-CUT_OUT = 0.05  # the most that shows around the tongue, as a share of its area
 # Between these probabilities of a raised tongue, the user's word for the side stands. The network learned from
 # composed undersides and is less sure of real ones, but 999 tops in 1,000 stay under the second.
 SURELY_TOP, SURELY_RAISED = 0.03, 0.07
-LEAST_BRIGHTNESS = 52  # sRGB
-MOST_CLIPPED = 0.5
-MOST_WHITE = 0.1
 BLANK_WHITE = 0.9  # of a photo with no tongue or face
 SOMEONE_ABOVE = 0.98  # mouths and faces score over this, and a foot or a hand over 0.5
 LEAST_STRUCTURE = 0.008
@@ -103,28 +92,25 @@ def tongue_patch(photo: Photo, tongue: Sighting) -> Patch:
 
 
 def tongue_problems(photo: Photo, tongue: Sighting, correction: Correction, underside: bool) -> set[str]:
-    patch = tongue_patch(photo, tongue)
-    coarse, cut = tongue.span < SMALLEST_TONGUE, is_cut_off(tongue, photo.whole)
-    dark, bright = image.brightness(patch) < LEAST_BRIGHTNESS, image.clipped_share(patch) > MOST_CLIPPED
-    raised = tongue.raised
+    patch, raised = tongue_patch(photo, tongue), tongue.raised
     wrong_side = raised is not None and (raised < SURELY_TOP if underside else raised > SURELY_RAISED)
-    shows_top = not (underside or wrong_side)
-    tight = tongue.span > TIGHT_CROP * np.ptp(photo.whole, axis=0).max()
-    most_not_out = MOST_NOT_OUT_IN_TIGHT_CROP if tight else MOST_NOT_OUT
-    short = not tongue.exact and tongue.length < SHORTEST * tongue.width
-    cut_out = np.count_nonzero(patch.surround) < CUT_OUT * np.count_nonzero(patch.subject)
-    return color_problems(patch, USUAL_TONGUE_TINT, correction) | codes_of(
-        wrong_side=wrong_side,
-        # What is left of a cut tongue always looks short, and a small or badly exposed one always looks soft.
-        tongue_not_out=shows_top and (tongue.not_out > most_not_out or short) and not cut,
-        tongue_cut_off=cut,
-        too_small=tongue.span * photo.shrunk_by < SMALLEST_TONGUE,
-        blurred=not (coarse or dark or bright) and image.sharpness(patch) < LEAST_SHARPNESS,
-        too_dark=dark,
-        too_bright=bright,
-        glare=not bright and image.white_share(patch) > MOST_WHITE,
-        shadow=shows_top and shadow_depth(patch) > (MOST_SHADOW_IN_CUT_OUT if cut_out else MOST_SHADOW),
+    faults = tongue_faults(
+        shows_top=np.bool_(not (underside or wrong_side)),
+        cut_off=np.bool_(is_cut_off(tongue, photo.whole)),
+        not_out=np.float64(tongue.not_out),
+        # The user's own outline vouches for the tongue's being out.
+        elongation=np.inf if tongue.exact else tongue.length / (tongue.width + 1e-9),
+        span=np.float64(tongue.span),
+        shrunk_by=photo.shrunk_by,
+        photo_side=np.ptp(photo.whole, axis=0).max(),
+        surround_share=np.float64(np.count_nonzero(patch.surround) / (np.count_nonzero(patch.subject) + 1e-9)),
+        brightness=np.float64(image.brightness(patch)),
+        clipped_share=np.float64(image.clipped_share(patch)),
+        white_share=image.white_share(patch),
+        sharpness=image.sharpness(patch),
+        shadow_depth=np.float64(shadow_depth(patch)),
     )
+    return color_problems(patch, USUAL_TONGUE_TINT, correction) | codes_of(wrong_side=wrong_side, **faults)
 
 
 def portrait_problems(photo: Photo, face: FaceSighting, correction: Correction) -> set[str]:

@@ -66,10 +66,11 @@ def white_share(patch: Patch) -> float:
 def colorfulness(patch: Patch) -> float:
     """How much colour varies apart from brightness. It is near 0 for grey, and for sepia too."""
     samples = np.s_[::COLOR_STEP, ::COLOR_STEP]
-    colors = patch.pixels[samples][(patch.subject | patch.surround)[samples]].astype(np.float32)
+    shown = patch.subject[samples] | patch.surround[samples]
+    colors = patch.pixels[samples].reshape(-1, 3).compress(shown.ravel(), 0).astype(float)
     if len(colors) < 4:
         return 0.0
-    level = colors.mean(1, keepdims=True) / 255
-    design = np.hstack([np.ones_like(level), level, level**2])
-    left = colors - design @ np.linalg.solve(design.T @ design + 1e-4 * np.eye(3), design.T @ colors)
-    return float(left.std() / max(level.mean(), DARKEST_LEVEL))
+    level = colors @ np.full(3, 1 / (3 * 255))
+    powers = np.array([np.ones_like(level), level, level * level])
+    left = colors - powers.T @ cv2.solve(powers @ powers.T + 1e-4 * np.eye(3), powers @ colors)[1]
+    return float(cv2.norm(left) / left.size**0.5 / max(level.sum() / len(level), DARKEST_LEVEL))
