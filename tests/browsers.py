@@ -10,6 +10,7 @@ from shots import encoded
 from tonguescope.imaging.color_spaces import relight
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
 def frame_of(pixels):

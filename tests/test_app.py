@@ -1,11 +1,13 @@
 """In a browser: a clinic's day, on a laptop and a tablet, in each language."""
 
 import re
+import time
 from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 import pytest
+from browsers import FIREFOX
 from pages import TABLET, expect_saved, follow, needs_chromium, pick, press, set_password, sheets
 from playwright.sync_api import expect
 from shots import encoded
@@ -286,6 +288,25 @@ def test_no_english_reaches_a_chinese_page(locale, open_page, served, kept, pixe
     assert set(re.findall("[A-Za-z]{2,}", text)) - NOT_ENGLISH == set()
     simplified = [word for word in ("设置", "档案", "校准", "无法", "判定的项目") if word in text]
     assert bool(simplified) == (locale == "zh-CN")
+
+
+@pytest.mark.skipif(not FIREFOX, reason="needs Firefox on the PATH")
+def test_firefox_prints_the_report_on_one_sheet(driver, served, kept, tmp_path):
+    printer, pdf = "print.printer_Mozilla_Save_to_PDF", tmp_path / "report.pdf"
+    preferences = {"print.always_print_silent": True, "print_printer": "Mozilla Save to PDF"}
+    preferences |= {f"{printer}.print_to_file": True, f"{printer}.print_to_filename": str(pdf)}
+    with driver.firefox.launch(
+        channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=preferences
+    ) as firefox:
+        # Firefox's own protocol cannot emulate these.
+        page = firefox.new_page(color_scheme="null", reduced_motion="null", forced_colors="null", contrast="null")
+        page.goto(f"{served.url}#/visit/{kept.id}")
+        press(page, "Print the report")
+        press(page, "Print")
+        deadline = time.monotonic() + 60
+        while not (pdf.exists() and b"%%EOF" in pdf.read_bytes()[-20:]) and time.monotonic() < deadline:
+            time.sleep(0.1)
+    assert sheets(pdf.read_bytes()) == 1
 
 
 def test_a_browser_that_cannot_run_the_app_is_told_so(open_page):

@@ -206,9 +206,10 @@ class FaceReader:
         return self
 
     def analyze(self, jpeg, baseline=None, **_):
-        numbers = {"skin_lab_l": Image.open(io.BytesIO(jpeg)).getpixel((0, 0))[0]}
+        numbers = {"skin_lab_l": Image.open(io.BytesIO(jpeg)).getpixel((0, 0))[0], "skin_lab_a": 0, "skin_lab_b": 0}
+        findings = {"lip_color": sure("pale")} | ({"complexion": sure("normal")} if baseline else {})
         numbers |= {"complexion_shift": baseline.measurements["skin_lab_l"]} if baseline else {}
-        return replace(self.result, findings={"complexion": sure("normal")}, measurements=numbers)
+        return replace(self.result, findings=findings, measurements=numbers)
 
 
 def test_a_complexion_follows_its_baseline_through_moves_dates_merges_and_deletions(store, result):
@@ -236,9 +237,9 @@ def test_a_visit_gathers_each_part_from_its_own_photo(clinic, store, result, jpe
     visit = add_visit(store, add_patient(store), reading(result), jpeg)
     faces = Clinic(store, FaceReader(replace(result, quality=Quality.of({"tongue_not_out"}))))
     joined = faces.attach(faces.draft([jpeg], part="face").id, visit.id)
-    assert (joined.final.findings["fissures"].value, joined.final.findings["complexion"].value) == ("mild", "normal")
+    assert (joined.final.findings["fissures"].value, joined.final.findings["lip_color"].value) == ("mild", "pale")
     assert joined.shot("face").problems == ()
-    assert "complexion" not in clinic.remove_photo(visit.id, joined.shot_id("face")).final.findings
+    assert "lip_color" not in clinic.remove_photo(visit.id, joined.shot_id("face")).final.findings
     (alone,) = store.deleted("visits")
     clinic.set_deleted("visits", alone, False)
     assert store.photo(store.visit(alone).main_id)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tonguescope.clinic.change import colors_compare
+from tonguescope.clinic.change import colors_compare, is_refused
 from tonguescope.clinic.visit import Shot, Visit
 from tonguescope.result import Analysis
 from tonguescope.signs import SIGNS
@@ -23,7 +23,11 @@ def baselines(visits: list[Visit]) -> dict[str, Shot | None]:
             if shot.machine.face:
                 comparable = (other for other in earlier if colors_compare(shot, other))
                 found[key] = next(comparable, earlier[0] if earlier else None)
-        if (face := visit.shot("face")) and COMPLEXION.key in face.measured.findings:
+        if (
+            (face := visit.shot("face"))
+            and face.measured.lab("skin") is not None
+            and not is_refused(visit, COMPLEXION.key)
+        ):
             earlier.append(face)
     return found
 

@@ -34,7 +34,8 @@ def rebuild(path: Path, intact: bool) -> Repair | None:
             left.unlink()
         with closing(Store(unfinished)) as store:
             try:
-                intact = not restore(store, path).unreadable and intact
+                # Decoding every photo would take minutes, and there is no other copy here to choose.
+                intact = not restore(store, path, check_photos=False).unreadable and intact
             except FormatError as error:
                 if error.code == "newer_records":
                     raise

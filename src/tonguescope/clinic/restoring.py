@@ -56,8 +56,8 @@ def is_whole(shot: Shot, jpeg: bytes) -> bool:
 class Merge:
     """Reads one record at a time, so that memory stays flat and damage costs only what it touches."""
 
-    def __init__(self, store: Store, source: sqlite3.Connection, reworking: Reworking) -> None:
-        self.store, self.source, self.reworking = store, source, reworking
+    def __init__(self, store: Store, source: sqlite3.Connection, reworking: Reworking, check_photos: bool) -> None:
+        self.store, self.source, self.reworking, self.check_photos = store, source, reworking, check_photos
         self.is_old = version_of(source) == 1
         self.report = Restored()
         self.had = set(store.column("SELECT id FROM patients"))
@@ -130,7 +130,7 @@ class Merge:
             if ours and is_whole(shot, ours[0]):
                 continue
             jpeg = self.photo(key)
-            if not (whole := is_whole(shot, jpeg)):
+            if not (whole := not self.check_photos or is_whole(shot, jpeg)):
                 self.report.damaged_photos.append(Difference(name, visit.taken))
             if whole or not ours:
                 photos[key] = jpeg
@@ -190,7 +190,9 @@ class Merge:
             self.store.save_report_settings(self.newer(self.store.report_settings(), settings, settings.clinic))
 
 
-def restore(store: Store, path: Path, reworking: Reworking = lambda *_: nullcontext()) -> Restored:
+def restore(
+    store: Store, path: Path, reworking: Reworking = lambda *_: nullcontext(), check_photos: bool = True
+) -> Restored:
     """Bring in all that can be read, in one transaction, and report what differed and what was damaged."""
     # By its plain path, since SQLite refuses the `file://host/` URI of a network share.
     with closing(sqlite3.connect(path)) as source, store.transaction():
@@ -199,7 +201,7 @@ def restore(store: Store, path: Path, reworking: Reworking = lambda *_: nullcont
             source.execute("SELECT 1 FROM patients, visits, photos LIMIT 0")
         except sqlite3.DatabaseError as error:
             raise FormatError(NOT_A_BACKUP, "not_a_backup") from error
-        merge = Merge(store, source, reworking)
+        merge = Merge(store, source, reworking, check_photos)
         merge.patients()
         merge.visits()
         merge.settings()

@@ -146,6 +146,7 @@ VISIT = {
     "confirm_rest": Text("Confirm the rest", "确认其余各项"),
     "confirmed": Text("confirmed", "已确认"),
     "withheld": Text("not read from this photo", "这张照片无法判读"),
+    "untold": Text("cannot be told from this photo alone", "仅凭这张照片无法判断"),
     "machine_said": Text("machine: {value}", "机器：{value}"),
     "line": Text("Description", "舌象描述"),
     "edit_line": Text("Edit the line", "修改描述"),
@@ -266,7 +267,7 @@ SETTINGS = {
     "chart_photo": Text("Choose the chart's photo", "选择色卡照片"),
     "calibration_for": Text("For {camera}", "用于 {camera}"),
     "calibration_unused": Text(
-        "For no camera. Choose it under the live picture.", "未用于任何相机。可在实时画面下方选用。"
+        "For no camera yet; choose it under the live picture", "未用于任何相机，可在实时画面下方选用"
     ),
     "delete_calibration": Text(
         "Delete the calibration “{name}”? Visits that used it stay as they are.",

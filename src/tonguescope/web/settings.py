@@ -19,7 +19,8 @@ from tonguescope.web.base import PhotoUpload, working
 from tonguescope.web.capture import GivenSource
 from tonguescope.web.views import Edit, View
 
-LOGO_SIDE = 400  # pixels
+LOGO_SIDE, LARGEST_LOGO = 400, 5000  # pixels
+LOGO_TOO_LARGE = Text("A logo may be up to {most} pixels a side.", "标志图片的边长最多 {most} 像素。")
 LONGEST_NAME = 60
 NAME_TAKEN = Text("There is a calibration with that name already. Choose another.", "已有同名的校准，请换一个名称。")
 BAD_NAME = Text("A calibration needs a name of up to {most} characters.", "校准需要一个名称，最多 {most} 个字。")
@@ -28,6 +29,8 @@ BAD_NAME = Text("A calibration needs a name of up to {most} characters.", "校�
 def logo_of(upload: bytes) -> str:
     """A small PNG on white paper, in base 64."""
     photo = read_photo(upload)
+    if max(photo.size) > LARGEST_LOGO:
+        raise TonguescopeError(LOGO_TOO_LARGE.format(most=LARGEST_LOGO), "too_large")
     pixels, _ = photo.window(photo.whole, min(LOGO_SIDE, max(photo.size)))
     # Reading a photo turns what is transparent black.
     if upload.startswith((b"\x89PNG", b"RIFF")) and (image := Image.open(io.BytesIO(upload))).has_transparency_data:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from tonguescope import Analysis
-from tonguescope.clinic.change import finding_verdict, measure_change, series
+from tonguescope.clinic.change import finding_verdict, is_refused, measure_change, series
 from tonguescope.clinic.housekeeping import UNDO_DAYS
 from tonguescope.clinic.patient import Patient
 from tonguescope.clinic.settings import profile_id
@@ -119,6 +119,7 @@ def finding_views(visit: Visit, language: Language) -> list[View]:
             "part": sign_of(key).part,
             "value": found.value if (found := visit.final.findings.get(key)) else None,
             "machine": machine.get(key),
+            "refused": is_refused(visit, key),
             "machineValue": first.value if (first := visit.machine.findings.get(key)) else None,
             "values": {value: text[language] for value, text in visit.values_of(key).items()},
         }

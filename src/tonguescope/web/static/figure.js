@@ -18,7 +18,7 @@ export function Photos({ visit, shot, onShow, captureLink }) {
     const name = [words[`part_${one.part}`], all.length > 1 && index + 1].filter(Boolean).join(" ");
     return html`
       <button key=${one.id} class=${one.counts ? "" : "spare"} aria-pressed=${one === shot} onClick=${() => onShow(one.id)}>
-        <${Thumbnail} visit=${visit.id} photo=${one.id} />${name}
+        <${Thumbnail} visit=${visit.id} photo=${one.id} />${name}${one.problems.length > 0 && html`<b class="warning" title=${words.refused} aria-hidden="true">⚠</b>`}
       </button>`;
   }
   return html`
@@ -70,11 +70,10 @@ export function Figure({ visit, shot, form, lit, onRemove, children }) {
           ${Object.entries(TOOLS).map(([key, { name }]) => offered[key] && html`<${Button} data-tool=${key} onClick=${() => setTool(key)}>${words[name]}<//>`)}
           ${calibrations.length > 1 && html`<${Select} aria-label=${words.calibration} options=${calibrations} value=${profile} onChange=${(id) => form.set({ [field("profile")]: id || null })} />`}
         </div>`}
-      ${children}
-      ${visit.shots.length > 1 && html`
+      <div class="bar">${children}${visit.shots.length > 1 && html`<${Button} class="quiet" onClick=${onRemove}>${words.remove_photo}<//>`}</div>
+      ${!shot.counts && html`
         <div class="actions">
-          ${!shot.counts && html`<span class="soft">${words.not_counted}</span><${Button} onClick=${() => form.set({ [`chosen.${shot.part}`]: shot.id })}>${words.use_photo}<//>`}
-          <${Button} class="quiet" onClick=${onRemove}>${words.remove_photo}<//>
+          <span class="soft">${words.not_counted}</span><${Button} onClick=${() => form.set({ [`chosen.${shot.part}`]: shot.id })}>${words.use_photo}<//>
         </div>`}
     </section>`;
 }

@@ -29,7 +29,7 @@ export function Description({ visit, form }) {
 function Row({ row, form, chosen, onChoose, onPoint }) {
   const field = `grades.${row.key}`;
   const grade = form.get(field);
-  const machine = row.machine ? say("machine_said", { value: row.machine }) : words.withheld;
+  const machine = row.machine ? say("machine_said", { value: row.machine }) : words[row.refused ? "withheld" : "untold"];
   const remark = grade ? (grade === row.machineValue ? [words.confirmed, row.measure] : [machine]) : row.value ? [row.measure, row.evidence] : [machine];
   // A finger leaves the row as it lifts, so only a mouse points.
   const point = (key) => (event) => event.pointerType === "mouse" && onPoint(key);

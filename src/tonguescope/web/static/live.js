@@ -9,7 +9,7 @@ const ADVICE_MS = 200; // advice must hold this long before it shows, or it woul
 
 function Overlay({ video, query, onPhotos, onError }) {
   const [view, setView] = useState();
-  const advice = useRef({ shown: words.prompts.no_face }).current;
+  const advice = useRef({}).current;
   useEffect(() => {
     const watching = new AbortController();
     const unlessLeft = (act) => (outcome) => watching.signal.aborted || act(outcome);
@@ -21,7 +21,7 @@ function Overlay({ video, query, onPhotos, onError }) {
   const { outline = [], box, problems, held, marks, size } = view;
   const text = problems.length ? words.prompts[problems[0]] : words.hold_still;
   if (text !== advice.text) Object.assign(advice, { text, since: performance.now() });
-  if (performance.now() - advice.since >= ADVICE_MS) advice.shown = text;
+  if (!advice.shown || performance.now() - advice.since >= ADVICE_MS) advice.shown = text;
   // Marks come less often than the outline, so they ride along with it.
   const drift = marks?.box && [0, 1].map((i) => (box[i] + box[i + 2] - marks.box[i] - marks.box[i + 2]) / 2);
   return html`

@@ -67,7 +67,7 @@ function Bar({ visit, shot, form, meant, joins, captureLink }) {
     go(joins ? link(`/visit/${joins}`) : link("/capture", { patient: meant?.id }), true);
   }
 
-  const refused = shot.problems.length > 0;
+  const refused = visit.shots.find((one) => one.counts && one.problems.length > 0);
   const main = refused ? "" : "primary";
   return html`
     <div class="bar">
@@ -79,7 +79,7 @@ function Bar({ visit, shot, form, meant, joins, captureLink }) {
       <div class="actions">
         <${Button} class="quiet" onClick=${visit.patient ? remove : throwAway}>${visit.patient ? words.delete : words.discard}<//>
         ${visit.patient && html`<${Button} class="quiet" onClick=${choose(words.move_visit, move)}>${words.move}<//>`}
-        <a class="button ${refused ? "primary" : ""}" href=${captureLink(shot.part)}>${words.retake}</a>
+        <a class="button ${refused ? "primary" : ""}" href=${captureLink((refused ?? shot).part)}>${words.retake}</a>
         <${Button} onClick=${print}>${words.print_report}<//>
         ${visit.patient ? html`<a class="button ${main}" href="#/capture">${words.next_patient}</a>`
         : meant ? html`
