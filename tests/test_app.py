@@ -2,6 +2,7 @@
 
 import re
 import time
+import zlib
 from dataclasses import replace
 from datetime import datetime
 
@@ -18,6 +19,7 @@ from tonguescope.imaging import jpeg_of
 from tonguescope.imaging.color_spaces import relight
 from tonguescope.language.app import APP
 from tonguescope.signs.withholding import drop_withheld
+from tonguescope.web.listening import listen
 
 pytestmark, pytest_plugins = needs_chromium, ["page_fixtures"]
 
@@ -291,22 +293,29 @@ def test_no_english_reaches_a_chinese_page(locale, open_page, served, kept, pixe
 
 
 @pytest.mark.skipif(not FIREFOX, reason="needs Firefox on the PATH")
-def test_firefox_prints_the_report_on_one_sheet(driver, served, kept, tmp_path):
+def test_firefox_prints_the_report_on_one_sheet(served, kept, tmp_path):
+    """Playwright drives only its own build of Firefox, so this uses Mozilla's driver."""
+    marionette = pytest.importorskip("marionette_driver.marionette")
     printer, pdf = "print.printer_Mozilla_Save_to_PDF", tmp_path / "report.pdf"
     preferences = {"print.always_print_silent": True, "print_printer": "Mozilla Save to PDF"}
     preferences |= {f"{printer}.print_to_file": True, f"{printer}.print_to_filename": str(pdf)}
-    with driver.firefox.launch(
-        channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=preferences
-    ) as firefox:
-        # Firefox's own protocol cannot emulate these.
-        page = firefox.new_page(color_scheme="null", reduced_motion="null", forced_colors="null", contrast="null")
-        page.goto(f"{served.url}#/visit/{kept.id}")
-        press(page, "Print the report")
-        press(page, "Print")
+    with listen("127.0.0.1", 0) as free:
+        port = free.getsockname()[1]
+    firefox = marionette.Marionette(bin=FIREFOX, port=port, headless=True, prefs=preferences, workspace=str(tmp_path))
+    try:
+        firefox.start_session()
+        firefox.timeout.implicit = 60
+        firefox.navigate(f"{served.url}#/visit/{kept.id}")
+        for name in ("Print the report", "Print"):
+            firefox.find_element("xpath", f"//button[.='{name}']").click()
         deadline = time.monotonic() + 60
         while not (pdf.exists() and b"%%EOF" in pdf.read_bytes()[-20:]) and time.monotonic() < deadline:
             time.sleep(0.1)
-    assert sheets(pdf.read_bytes()) == 1
+    finally:
+        firefox.instance.close(clean=True)
+    # Its page objects may be compressed. The app's own page would take several sheets.
+    streams = re.findall(rb"/ObjStm.*?stream\r?\n(.*?)endstream", pdf.read_bytes(), re.S)
+    assert sheets(b"".join([pdf.read_bytes(), *map(zlib.decompress, streams)])) == 1
 
 
 def test_a_browser_that_cannot_run_the_app_is_told_so(open_page):

@@ -25,7 +25,7 @@ from tonguescope.clinic.edits import Conflict
 from tonguescope.clinic.labels import export_labels
 from tonguescope.clinic.settings import Calibration
 from tonguescope.clinic.store import NotFound, Store
-from tonguescope.clinic.tables import Imported, export_visits, import_patients
+from tonguescope.clinic.tables import Imported, export_visits, import_patients, read_patients
 from tonguescope.clinic.tracked import TRACKED
 from tonguescope.datasets.sources import read_labels
 from tonguescope.learning.checks import check_labels
@@ -292,6 +292,12 @@ def test_patients_are_imported_once_and_visits_exported(store, result, tmp_path)
     sheet = python_calamine.load_workbook(tmp_path / "visits.xlsx").get_sheet_by_name("results", load_merged_cells=True)
     header, row = sheet.to_python()
     assert dict(zip(header, row, strict=True)).items() >= {"Name": "=1+1", "Age": 48, "Fissures": "severe"}.items()
+
+
+@pytest.mark.parametrize(("plain", "month"), [("25/03/1975", 2), ("03/25/1975", 1)])
+def test_one_plain_date_gives_a_column_its_order(plain, month, tmp_path):
+    (tmp_path / "patients.csv").write_text(f"name,dob\nAnn,01/02/1980\nBeth,{plain}\n")
+    assert [patient.born.month for patient in read_patients(tmp_path / "patients.csv")] == [month, 3]
 
 
 @pytest.mark.parametrize("cell", ["01/02/1980", "1980", "1980-03", "25/03/80", "31/02/1980", "29305", "2999-01-01"])

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import islice
 from pathlib import Path
 
 from dateutil import parser
@@ -58,13 +59,19 @@ class Imported:
     namesakes: int  # added, though another patient has their name or number
 
 
-def birth_date(cell: str) -> date | None:
+def date_orders(cells: list[str]) -> tuple[bool, ...]:
+    """Whether the day may come first in a column. A number over 12 settles it, unless another says the opposite."""
+    pairs = [found.groups() for cell in cells if (found := re.match(r"(\d\d?)[-/.](\d\d?)[-/.]", cell))]
+    return tuple({int(first) > 12 for first, second in pairs if max(int(first), int(second)) > 12}) or (False, True)
+
+
+def birth_date(cell: str, day_first: tuple[bool, ...]) -> date | None:
     """Raise if the cell could be more than one date."""
     text = re.sub("[年月]", "-", unicodedata.normalize("NFKC", cell)).rstrip("日号 ")
     if not text:
         return None
     # Two defaults show up a missing part, and both orders show up 01/02/1980. A leading year is followed by the month.
-    orders = (False,) if re.match(r"\d{4}", text) else (False, True)
+    orders = (False,) if re.match(r"\d{4}", text) else day_first
     defaults = datetime(1904, 1, 1), datetime(1908, 3, 3)
     try:
         days = {
@@ -77,12 +84,14 @@ def birth_date(cell: str) -> date | None:
     return min(days)
 
 
-def patient_of(row: dict[str, str]) -> Patient:
+def patient_of(row: dict[str, str], day_first: tuple[bool, ...]) -> Patient:
     row = {name: cell for name, cell in row.items() if name in ("name", "note") or not is_blank(cell)}
     if (sex := SEXES.get(tidy_name(row.get("sex", "")))) is None:
         raise FormatError(BAD_SEX.format(cell=row["sex"]))
     details = {name: row.get(name, "") for name in ("name", "number", "note")}
-    details |= {"sex": sex, **({"born": str(born)} if (born := birth_date(row.get("born", ""))) else {})}
+    details |= {"sex": sex, **({"born": str(born)} if (born := birth_date(row.get("born", ""), day_first)) else {})}
+    if not canonical(details["name"]):
+        raise FormatError(BAD_NAME)
     try:
         patient = Patient("?").with_values(details)
     except TonguescopeError as error:
@@ -91,14 +100,15 @@ def patient_of(row: dict[str, str]) -> Patient:
 
 
 def read_patients(path: Path, encoding: str = UTF8) -> list[Patient]:
-    patients = []
-    for line, row in read_table(path, encoding, key="name", aliases=ALIASES):
+    rows = list(islice(read_table(path, encoding, key="name", aliases=ALIASES), MOST_PATIENTS + 1))
+    if len(rows) > MOST_PATIENTS:
+        raise FormatError(TOO_MANY.format(most=MOST_PATIENTS), "faulty_table")
+    patients, day_first = [], date_orders([row.get("born", "") for _, row in rows])
+    for line, row in rows:
         try:
-            patients.append(patient_of(row))
+            patients.append(patient_of(row, day_first))
         except TonguescopeError as error:
             raise FormatError(AT_LINE.format(line=line, fault=error.text), "faulty_table") from error
-        if len(patients) > MOST_PATIENTS:
-            raise FormatError(TOO_MANY.format(most=MOST_PATIENTS), "faulty_table")
     return patients
 
 
