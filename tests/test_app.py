@@ -301,7 +301,8 @@ def test_firefox_prints_the_report_on_one_sheet(served, kept, tmp_path):
     preferences |= {f"{printer}.print_to_file": True, f"{printer}.print_to_filename": str(pdf)}
     with listen("127.0.0.1", 0) as free:
         port = free.getsockname()[1]
-    firefox = marionette.Marionette(bin=FIREFOX, port=port, headless=True, prefs=preferences, workspace=str(tmp_path))
+    log = str(tmp_path / "firefox.log")
+    firefox = marionette.Marionette(bin=FIREFOX, port=port, headless=True, prefs=preferences, gecko_log=log)
     try:
         firefox.start_session()
         firefox.timeout.implicit = 60
@@ -312,7 +313,8 @@ def test_firefox_prints_the_report_on_one_sheet(served, kept, tmp_path):
         while not (pdf.exists() and b"%%EOF" in pdf.read_bytes()[-20:]) and time.monotonic() < deadline:
             time.sleep(0.1)
     finally:
-        firefox.instance.close(clean=True)
+        firefox.cleanup()
+        firefox.instance = None
     # Its page objects may be compressed. The app's own page would take several sheets.
     streams = re.findall(rb"/ObjStm.*?stream\r?\n(.*?)endstream", pdf.read_bytes(), re.S)
     assert sheets(b"".join([pdf.read_bytes(), *map(zlib.decompress, streams)])) == 1

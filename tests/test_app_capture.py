@@ -57,6 +57,21 @@ def test_a_small_tongue_in_a_large_frame_is_judged_by_the_whole_frame(driver, op
     page.context.browser.close()
 
 
+def test_a_whole_face_is_taken_by_itself_and_judged_against_the_first(driver, open_page, served, data, tmp_path):
+    face = np.asarray(Image.open(data / "faces" / "images" / "0000.jpg").convert("RGB").resize((720, 720)))
+    frame = cv2.copyMakeBorder(face, 0, 0, 280, 280, cv2.BORDER_REPLICATE)
+    (tmp_path / "video.mjpeg").write_bytes(encoded(frame, "JPEG", quality=92) * 2)
+    patient = served.http.post("/patients", json={"name": "Ann"}).json()["id"]
+    page = open_page(within=launch(driver, tmp_path / "video.mjpeg"))
+    for complexion in ("cannot be told", "normal"):
+        page.goto(f"/#/capture?patient={patient}&part=face")
+        press(page, "Start the camera")
+        press(page, "Save for Ann")
+        expect_saved(page)
+        expect(page.get_by_role("row", name="Complexion").get_by_role("cell").first).to_contain_text(complexion)
+    page.context.browser.close()
+
+
 def test_each_of_two_cameras_can_be_chosen_and_has_its_own_calibration(driver, open_page, served, pixels):
     chart = encoded(with_chart(pixels, np.random.default_rng(0)))
     query = {"name": "Lamp", "source": "camera", "camera": "fake_device_1"}

@@ -172,6 +172,8 @@ def test_another_address_gets_a_token_and_a_key_and_a_second_server_opens_the_fi
         assert opened == [url]
         with pytest.raises(tonguescope.TonguescopeError, match="already running"):
             serve(port=0, data=tmp_path, no_browser=True)
+        httpx.post(f"{address}api/quit", headers={"cookie": f"tonguescope_key={key}"}, trust_env=False)
+        assert process.wait(60) == 0
 
 
 def test_uploads_are_limited_with_or_without_a_stated_length(client, monkeypatch):
