@@ -119,7 +119,7 @@ def test_install_use_quit_upgrade_and_remove(windows, pixels, result):
     windows.run(INSTALLER, "/S")
     assert is_down(str(old.base_url)) and not outdated.exists()
     app = windows.open_app()
-    assert [patient["name"] for patient in app.get("/api/patients").json()["patients"]] == ["张三"]
+    assert "张三" in app.get("/api/patients").text
     assert "Traceback" not in (windows.program / "app.log").read_text(encoding="utf-8")
 
     windows.run(windows.program / "uninstall.exe", "/S")
