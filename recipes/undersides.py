@@ -45,7 +45,7 @@ class OpenMouth:
         row = ramp(self.radius - edge, 0, 0.03) * ramp(self.radius, 1.03, 0.99) * (edge < 0.99)
         enamel = min(245, self.flesh[0] * self.rng.uniform(1, 1.7)) * self.rng.uniform((1, 0.88, 0.76), (1, 0.95, 0.88))
         self.paint(enamel * ((0.55 + 0.45 * crowns) * (1 - 0.2 * abs(angle)))[..., None], row)
-        return row
+        return np.asarray(row)
 
 
 def open_mouth(donor: Subject, rng: np.random.Generator) -> OpenMouth:

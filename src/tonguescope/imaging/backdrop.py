@@ -64,7 +64,7 @@ def rough_box(picture: Mask) -> tuple[int, int, int, int] | None:
     if not len(parts):
         return None
     parts = parts[parts[:, cv2.CC_STAT_AREA] >= SMALLEST_PART * parts[:, cv2.CC_STAT_AREA].max()]
-    left, top, right, bottom = *parts[:, :2].min(0).tolist(), *(parts[:, :2] + parts[:, 2:4]).max(0).tolist()
+    (left, top), (right, bottom) = parts[:, :2].min(0).tolist(), (parts[:, :2] + parts[:, 2:4]).max(0).tolist()
     return left, top, right, bottom
 
 

@@ -33,7 +33,7 @@ CODED_PRIMARIES = {
 }
 LEVELS = np.linspace(0, 1, 256)
 # Each level in linear light. Video's curves (BT.709 and its kin) describe the camera, and are shown as sRGB.
-CODED_TRANSFERS = {
+CODED_TRANSFERS: dict[int, Floats] = {
     **dict.fromkeys((0, UNSPECIFIED, 13, 1, 6, 7, 11, 12, 14, 15), LINEAR_LEVELS),
     4: LEVELS**2.2,
     5: LEVELS**2.8,

@@ -44,7 +44,7 @@ def find_subject(
         face = replace(face, tongue_root=scene.tongue.root)
     elif scene.tongue and with_face:
         face = find_face(networks, photo, scene)
-    return scene, face and face_state(networks, photo, face)
+    return scene, face_state(networks, photo, face) if face else None
 
 
 def tongue_in_mouth(networks: Networks, photo: Photo, face: FaceSighting) -> Sighting | None:
