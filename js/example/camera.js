@@ -6,7 +6,11 @@ import { openReader } from "../src/reader.js";
 
 const TRADITIONAL = { loading: "載入中…", usable: "照片可用", note: "僅描述舌象，不作診斷。照片不會離開這部裝置。" };
 const WORDS = {
-  en: { loading: "Loading…", usable: "Usable", note: "It describes signs and diagnoses nothing. No photo leaves this device." },
+  en: {
+    loading: "Loading…",
+    usable: "Usable",
+    note: "It describes signs and diagnoses nothing. No photo leaves this device.",
+  },
   "zh-CN": { loading: "加载中…", usable: "照片可用", note: "仅描述舌象，不作诊断。照片不会离开本设备。" },
   "zh-TW": TRADITIONAL,
   "zh-HK": TRADITIONAL,

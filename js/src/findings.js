@@ -50,7 +50,7 @@ function narrowed(grade, values) {
   const before = grade.probabilities ?? {};
   const [value] = ranked(values, before);
   const total = values.reduce((sum, allowed) => sum + (before[allowed] ?? 0), 0);
-  const after = Object.entries(before).map(([key, probability]) => [key, values.includes(key) ? probability / total : 0]);
+  const after = Object.entries(before).map(([key, share]) => [key, values.includes(key) ? share / total : 0]);
   const candidates = [...new Set([value, ...grade.candidates.filter((candidate) => values.includes(candidate))])];
   return { ...grade, value, candidates, probabilities: total ? Object.fromEntries(after) : null };
 }
