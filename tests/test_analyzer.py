@@ -61,7 +61,7 @@ def test_a_result_loads_back_whole(pixels):
     loaded = Analysis.from_dict(json.loads(json.dumps(result.to_dict(), allow_nan=False)))
     assert loaded == result
     assert np.array_equal(loaded.tongue.mask, result.tongue.mask)
-    assert set(loaded.models) == {"tonguescope", "frame", "crop", "grade", "face", "card"}
+    assert set(loaded.models) == {"tonguescope", "frame", "crop", "grade", "face", "face_detector", "face_mesh", "card"}
 
 
 def test_a_version_1_result_opens_and_its_ordinary_greasiness_is_no_sign():

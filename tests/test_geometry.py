@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tonguescope.imaging.geometry import contours_of, onto_zero, pixel_grid, scale, shift, transform, turn, warp
+from tonguescope.imaging.geometry import pixel_grid, scale, shift, transform, turn, warp
 from tonguescope.segmentation.tongue.crop import CROP_FILL, CROP_SIZE, crop_matrix
 
 
@@ -23,11 +23,3 @@ def test_the_crop_does_not_depend_on_the_tongues_size_or_lean(lean, size):
     assert transform(crop_matrix(placed, lean), placed) == pytest.approx(
         (outline - (0, 0.5)) * CROP_SIZE * CROP_FILL + (CROP_SIZE - 1) / 2
     )
-
-
-@given(st.floats(20, 21), st.floats(20, 21), st.floats(8, 15))
-def test_a_contour_is_placed_between_pixels(x, y, radius):
-    rows, columns = pixel_grid((42, 42))
-    values = (radius - np.hypot(columns - x, rows - y)).astype(np.float32)
-    outline = onto_zero(contours_of(values > 0)[0], values)
-    assert np.hypot(*(outline - (x, y)).T) == pytest.approx(radius, abs=0.03)

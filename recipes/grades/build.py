@@ -50,6 +50,6 @@ def build_grade(run: Run) -> None:
     student = Graded(MobileStudent(run.is_new("grade-1")), crops.prevalence)
     run.train("grade-teacher", teacher, partial(crops.sample, crops.shares(0.28), TEACHER_SIZE), grade_losses, TEACHER)
     run.train("grade-1", student, partial(crops.sample, crops.shares(0.4, 0.05), STUDENT_SIZE), grade_losses, STUDENT)
-    sample = partial(taught_sample, crops, teach(teacher, crops), crops.shares(0.38, 0.06, 0.05))
+    sample = partial(taught_sample, crops, teach(teacher, crops), crops.shares(0.38, 0.06, 0.1))
     run.train("grade-2", Imitating(student), sample, student_losses, TAUGHT_STUDENT)
     export_student(student, run.out / "grade.onnx")

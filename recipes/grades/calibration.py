@@ -83,6 +83,16 @@ def fit_scale(seen: list[Observation], trained: Trained, source: str, scale: str
     return Scale(by_name, tuple(np.sort(cutoffs + weights @ centre).round(4).tolist()))
 
 
+def half_evened(seen: list[Observation], columns: list[int]) -> list[Observation]:
+    """Weigh the grades half way to evenly. Most of this crowd has no sign, and other clinics see other patients."""
+    steps = np.array([one.labels["targets"][columns].sum() for one in seen]).round().astype(int)
+    weights = np.bincount(steps)[steps] ** -0.5
+    return [
+        replace(one, labels=one.labels | {"known": one.labels["known"] * weight})
+        for one, weight in zip(seen, weights / weights.mean(), strict=True)
+    ]
+
+
 def extended(scale: Scale, count: int) -> Scale:
     further = [round(scale.cutoffs[-1] + FURTHER_STEP * step, 4) for step in range(1, count - len(scale.cutoffs) + 1)]
     return replace(scale, cutoffs=(*scale.cutoffs, *further))
@@ -105,7 +115,7 @@ def conformal_threshold(head: OrdinalHead, seen: list[Observation], columns: lis
         shares += (-np.diff([1, *one.labels["targets"][columns], 0]) * one.labels["known"][columns[0]]).tolist()
     if not np.sum(shares):
         return 0.0
-    threshold = np.quantile(needed, 1 - COVERAGE, weights=np.clip(shares, 0, 1), method="inverted_cdf")
+    threshold = np.quantile(needed, 1 - COVERAGE, weights=np.maximum(shares, 0), method="inverted_cdf")
     return round(min(float(threshold), HIGHEST_THRESHOLD), 4)
 
 
@@ -129,7 +139,11 @@ def fit_head(name: str, observations: Observations, trained: Trained) -> Ordinal
     rated = [one for one in plain if one.on_rated_device] + observations.relit
     fits: dict[Camera, OrdinalFit] = {
         "unknown": fit(plain, PANEL) if name == "body_color" else fit(rated, PEOPLE),
-        "rated": fit(rated, PEOPLE, RATED_INPUTS[scale]),
+        "rated": fit(
+            rated if name in SECOND_SCALES else half_evened(rated, columns_of(PEOPLE, scale)),
+            PEOPLE,
+            RATED_INPUTS[scale],
+        ),
     }
     if name in SECOND_SCALES:
         fits["true_color"] = fit(observations.true_color, PEOPLE, RATED_INPUTS[scale])

@@ -1,4 +1,4 @@
-"""The networks that place a tongue on every scale: a teacher, and the smaller ones that can be shipped."""
+"""The networks that place a tongue on every scale: a teacher, and the student that is shipped."""
 
 from typing import Any
 
@@ -14,7 +14,6 @@ from tonguescope.learning.loop import Batch
 from tonguescope.models.layout import GRADE_SCORES, SCALES
 
 TEACHER = "convnext_tiny.fb_in22k"
-EXIT_BLOCKS = 4  # of the nine in the teacher's third stage
 STRIDE, WIDTH = 16, 192
 STUDENT_CHANNELS = 96 + 160
 SCORE_GAIN = 3.0
@@ -79,39 +78,22 @@ def with_deeper(features: Tensor, deeper: Tensor) -> Tensor:
 
 
 class Teacher(nn.Module):
-    """ConvNeXt-tiny. It has a second head part of the way up, so that its lower part can be a student."""
-
     def __init__(self, pretrained: bool = True) -> None:
         super().__init__()
         whole: Any = timm.create_model(TEACHER, pretrained=pretrained, drop_path_rate=0.1)
-        first, second, third, fourth = whole.stages
+        first, second, self.upper, self.top = whole.stages
         # The first stages' filters are generic, and their gradients are the dearest to compute.
         self.lower = nn.Sequential(whole.stem, first, second).requires_grad_(False)
-        self.middle = nn.Sequential(third.downsample, *third.blocks[:EXIT_BLOCKS])
-        self.upper, self.top = nn.Sequential(*third.blocks[EXIT_BLOCKS:]), fourth
-        self.exit_head, self.head = ScoreHead(384), ScoreHead(384 + 768)
+        self.head = ScoreHead(384 + 768)
 
     def features(self, image: Tensor) -> Tensor:
-        upper = self.upper(self.middle(self.lower(as_input(image))))
+        upper = self.upper(self.lower(as_input(image)))
         levels = (functional.layer_norm(x.movedim(1, 3), x.shape[1:2]).movedim(3, 1) for x in (upper, self.top(upper)))
         return with_deeper(*levels)
 
-    def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        middle = self.middle(self.lower(as_input(image)))
-        upper = self.upper(middle)
-        levels = (functional.layer_norm(x.movedim(1, 3), x.shape[1:2]).movedim(3, 1) for x in (upper, self.top(upper)))
-        return self.head(with_deeper(*levels), image, mask), self.exit_head(middle, image, mask)
-
-
-class LowerTeacher(nn.Module):
-    """The teacher as far as its second head."""
-
-    def __init__(self, teacher: Teacher) -> None:
-        super().__init__()
-        self.lower, self.middle, self.head = teacher.lower, teacher.middle, teacher.exit_head
-
-    def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        return (self.head(self.middle(self.lower(as_input(image))), image, mask),)
+    def forward(self, image: Tensor, mask: Tensor) -> Tensor:
+        maps: Tensor = self.head(self.features(image), image, mask)
+        return maps
 
 
 class MobileStudent(nn.Module):
@@ -130,12 +112,13 @@ class MobileStudent(nn.Module):
         features, deepest = self.encoder(as_input(image))
         return with_deeper(self.level(features), self.narrow(deepest))
 
-    def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        return (self.head(self.features(image), image, mask),)
+    def forward(self, image: Tensor, mask: Tensor) -> Tensor:
+        maps: Tensor = self.head(self.features(image), image, mask)
+        return maps
 
 
 class Shipped(nn.Module):
-    """A student as it is exported: it takes the crop network's crop and mask, and averages in a mirrored look."""
+    """A student as it is exported: it takes the crop network's crop and mask."""
 
     outputs = ("score_maps",)
 
@@ -148,8 +131,7 @@ class Shipped(nn.Module):
             0, 2, 3, 1
         )
         mask = functional.interpolate(mask, self.size // 2, mode="bilinear")
-        plain, mirrored = self.student(image, mask)[0], self.student(image.flip(2), mask.flip(3))[0]
-        maps: Tensor = (plain + mirrored.flip(3)) / 2
+        maps: Tensor = self.student(image, mask)
         return maps
 
 
@@ -175,16 +157,12 @@ class Graded(nn.Module):
         return torch.cat([scores[:, self.scale_of] * self.slopes - self.cutoffs, scores[:, len(SCALES) :]], 1)
 
     def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        return tuple(map(self.logits, self.network(image, mask)))
+        return (self.logits(self.network(image, mask)),)
 
 
 def grade_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     weights = batch["known"] * batch["known"].new_tensor([rubric.weight for rubric, _ in CUTOFFS])
-    amounts, losses = batch["amounts"], {}
-    for number, output in enumerate(outputs):
-        logits, expected = output[:, : len(CUTOFFS)], output[:, len(CUTOFFS) :]
-        entropy = functional.binary_cross_entropy_with_logits(logits, batch["targets"], weights, reduction="sum")
-        error = functional.smooth_l1_loss(expected, amounts.nan_to_num(), reduction="none", beta=0.3)
-        losses[f"grades {number}"] = entropy / len(logits) / (1 + number)
-        losses[f"amounts {number}"] = (error * amounts.isfinite()).sum() / len(logits) / (1 + number)
-    return losses
+    logits, expected, amounts = outputs[0][:, : len(CUTOFFS)], outputs[0][:, len(CUTOFFS) :], batch["amounts"]
+    entropy = functional.binary_cross_entropy_with_logits(logits, batch["targets"], weights, reduction="sum")
+    error = functional.smooth_l1_loss(expected, amounts.nan_to_num(), reduction="none", beta=0.3)
+    return {"grades": entropy / len(logits), "amounts": (error * amounts.isfinite()).sum() / len(logits)}

@@ -92,16 +92,6 @@ def contours_of(mask: Mask) -> list[Points]:
     return [contour[:, 0].astype(float) for contour in sorted(found, key=cv2.contourArea, reverse=True)]
 
 
-def onto_zero(contour: Points, values: Floats) -> Points:
-    """Each point of a contour, moved by up to a pixel to where the values cross zero."""
-    x, y = contour.astype(int).T
-    padded = cv2.copyMakeBorder(values, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
-    slope = np.stack([padded[y + 1, x + 2] - padded[y + 1, x], padded[y + 2, x + 1] - padded[y, x + 1]], 1) / 2
-    steps = slope * (-values[y, x] / ((slope**2).sum(1) + 1e-6))[:, None]
-    # Where the picture's edge cuts a patch, there is no crossing near.
-    return np.asarray(contour + steps * (np.hypot(*steps.T) < 1.5)[:, None])
-
-
 def fill(outline: Points, size: Size) -> Mask:
     mask = np.zeros(size[::-1], np.uint8)
     cv2.fillPoly(mask, [np.round(outline * 2**SUBPIXEL_BITS).astype(np.int32)], 1, shift=SUBPIXEL_BITS)
