@@ -1,6 +1,6 @@
 """How often one picture, saved in another way, gives the same findings.
 
-python benchmarks/formats.py DATA [validation]
+python -m benchmarks.formats DATA [validation]
 """
 
 import io
@@ -86,8 +86,4 @@ if __name__ == "__main__":
         worst = same.mean(0).argmin()
         least = f"`{TONGUE_FINDINGS[worst]}` {same[:, worst].mean():.3f}" if not same.all() else ""
         rows.append((form, f"{same.mean():.3f}", least, f"{same.all(1).mean():.3f}"))
-    print(
-        table(
-            (f"{len(examples)} photos, saved as", "findings the same", "the least steady", "all eleven the same"), rows
-        )
-    )
+    print(table((f"{len(examples)} photos, saved as", "findings the same", "the least steady", "all the same"), rows))

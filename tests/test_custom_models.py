@@ -82,10 +82,14 @@ def test_the_app_shows_a_new_finding_and_takes_the_practitioners_grade(quick, tm
     photo = {"photo": encoded(drawn(50, "热").pixels)}
     with running(tmp_path, "--models", quick) as (_, url), httpx.Client(base_url=url, trust_env=False) as client:
         assert client.post("/v1/analyze", files=photo).json()["findings"]["寒热"]["value"] == "热"
-        review = f"/api/visits/{client.post('/api/visits', files=photo).json()['id']}/review"
-        assert client.put(review, json={"findings": {"寒热": "warm"}}).status_code == 422
-        row = client.put(review, json={"findings": {"寒热": "寒"}}).json()["rows"][-1]
-    assert (row["seen"], row["machine"], list(row["values"])) == ("寒", "热", list(BODIES))
+        visit = f"/api/visits/{client.post('/api/visits', files=photo).json()['id']}"
+
+        def graded(value):
+            return client.patch(visit, json={"changes": {"grades.寒热": value}, "revision": 0, "editor": "tab"})
+
+        assert graded("warm").status_code == 422
+        row = next(row for row in graded("寒").json()["rows"] if row["name"] == "寒热")
+    assert (row["value"], row["machine"], list(row["values"])) == ("寒", "热", list(BODIES))
 
 
 def test_a_model_is_never_tested_on_its_own_photos_nor_written_over(quick, labelled):

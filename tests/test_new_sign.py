@@ -73,5 +73,6 @@ def test_it_is_in_the_table_and_withheld_when_blurred(extended):
 def test_it_is_in_the_app(extended):
     folder, env = extended
     with running(folder / "records", env=env) as (_, url), httpx.Client(base_url=url, trust_env=False) as client:
-        visit = client.post("/api/visits", files={"photo": (folder / "photos" / "sharp.png").read_bytes()})
+        taken = client.post("/api/visits", files={"photo": (folder / "photos" / "sharp.png").read_bytes()})
+        visit = client.get(f"/api/visits/{taken.json()['id']}")
     assert "Lankiness of build" in visit.text and "rather lanky" in visit.text

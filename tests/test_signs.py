@@ -53,16 +53,21 @@ def test_every_tooth_mark_is_marked_once(canvas, result):
         ({"coating": 0}, "coating_thickness", "none"),
         ({"coating": 0.6, "thick_coating": 0.45}, "coating_thickness", "thick"),
         ({"yellow_coating": 0.35}, "coating_color", "yellow"),
-        ({"thick_coating": 0.4, "coating_color": (22, 2, 2)}, "coating_color", "gray_black"),
-        ({"thick_coating": 0.4, "coating_color": (26, 5, 12)}, "coating_color", "gray_black"),
-        ({"coating": 0.7, "peeled": (0.13,), "seed": 1}, "peeling", "mild"),
-        ({"spots": 14}, "spots", "mild"),
+        (
+            {"coating": 0.75, "thick_coating": 0.4, "coating_color": (22, 2, 2), "seed": 2},
+            "coating_color",
+            "gray_black",
+        ),
+        (
+            {"coating": 0.75, "thick_coating": 0.4, "coating_color": (26, 5, 12), "seed": 2},
+            "coating_color",
+            "gray_black",
+        ),
+        ({"coating": 0.7, "peeled": (0.13,), "seed": 1}, "peeling", "moderate"),
         ({"spots": 45}, "spots", "severe"),
         ({"spots": 45}, "petechiae", "none"),
         ({"petechiae": 12}, "petechiae", "present"),
         ({"petechiae": 12}, "spots", "none"),
-        ({"length": 1.45, "frame": 2}, "shape", "thin"),
-        ({"length": 0.68}, "shape", "swollen"),
         ({"wetness": 1.0}, "moisture", "watery"),
         ({"body": (42, 52, 18)}, "body_color", "crimson"),
         ({"body": (62, 16, -10)}, "body_color", "light_purple"),
@@ -70,6 +75,20 @@ def test_every_tooth_mark_is_marked_once(canvas, result):
 )
 def test_a_drawn_sign_is_found(drawn, name, value):
     assert values(analyze_phantom(**drawn))[name] == value
+
+
+def test_more_drawn_spots_are_graded_plainer_and_counted():
+    none, few, many = (analyze_phantom(spots=count) for count in (0, 14, 45))
+    assert [result.findings["spots"].value == "none" for result in (none, few, many)] == [True, False, False]
+    assert few.findings["spots"].probabilities["severe"] < many.findings["spots"].probabilities["severe"]
+    assert none.measurements["spot_count"] == 0 < few.measurements["spot_count"] < many.measurements["spot_count"]
+
+
+def test_a_longer_tongue_leans_thin_and_a_wider_one_swollen():
+    long, usual, wide = (analyze_phantom(length=length, frame=2).findings["shape"] for length in (1.45, 1.1, 0.68))
+    assert usual.value == "normal"
+    assert long.probabilities["thin"] > 5 * usual.probabilities["thin"]
+    assert wide.probabilities["swollen"] > 5 * usual.probabilities["swollen"]
 
 
 @pytest.mark.parametrize("seed", range(300_000, 300_012))

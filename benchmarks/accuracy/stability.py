@@ -1,14 +1,11 @@
 """How many answers survive changes that should not matter."""
 
-from itertools import chain
-
 import cv2
 import numpy as np
 
 from benchmarks.accuracy.signs import TONGUE_FINDINGS
 from benchmarks.accuracy.study import TONGUE_SETS, Change, Study, value_of
 from benchmarks.figures import table
-from tonguescope.clinic.tracked import TRACKED
 from tonguescope.imaging.arrays import Pixels
 from tonguescope.imaging.geometry import corners, shift, transform, turn, warp
 from tonguescope.learning.augment import recompress
@@ -39,11 +36,5 @@ def stability(study: Study) -> str:
     def same(name: str, label: str) -> str:
         return f"{np.mean([value_of(before, name) == value_of(after, name) for before, after in pairs[label]]):.3f}"
 
-    def noise(name: str) -> str:
-        both = [[result.measurements.get(name, np.nan) for result in pair] for pair in chain(*pairs.values())]
-        return f"{np.nanquantile(abs(np.diff(both)), 0.95):.2f}"
-
     answers = [(f"`{name}`", *(same(name, label) for label in CHANGES)) for name in TONGUE_FINDINGS]
-    noises = [(f"`{name}`", noise(name), term.noise) for name, term in TRACKED.items()]
-    header = ("measure", "95% of those changes move it by less than", "called a change between visits above")
-    return "\n".join([table((f"same answer, {len(examples)} photos", *CHANGES), answers), table(header, noises)])
+    return table((f"same answer, {len(examples)} photos", *CHANGES), answers)

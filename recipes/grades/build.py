@@ -1,4 +1,4 @@
-"""Training the grade network: a teacher, a student, and the student again under the teacher."""
+"""Training the grade network: a teacher, then a student alone, under the teacher, and alone again."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +11,7 @@ from recipes.grades.distillation import STUDENT_SIZE, TEACHER_SIZE, Imitating, s
 from recipes.grades.network import Graded, MobileStudent, Shipped, Teacher, grade_losses
 from recipes.run import Run
 from tonguescope import Analyzer
+from tonguescope.imaging.arrays import Floats
 from tonguescope.learning.export import export
 from tonguescope.learning.loop import Schedule
 from tonguescope.segmentation.tongue.crop import CROP_SIZE
@@ -31,10 +32,12 @@ def rate_share(new_layers: float) -> Callable[[str], float]:
 TEACHER = Schedule(1350, 8, 1.6e-4, 0, rate_share(8))
 STUDENT = Schedule(1700, 16, 9e-4, 1, rate_share(2))
 TAUGHT_STUDENT = Schedule(4800, 16, 8e-4, 2, rate_share(1.5))
+# A short last round on the labels alone, with half of the crops in their own light, as most photos are.
+SETTLING = Schedule(900, 16, 1.5e-4, 3, rate_share(2))
 
 
 def export_student(student: Graded, path: Path) -> None:
-    inputs = {
+    inputs: dict[str, Floats] = {
         "image": np.zeros((1, CROP_SIZE, CROP_SIZE, 3), np.uint8),
         "mask": np.zeros((1, 1, GRID, GRID), np.float32),
     }
@@ -52,4 +55,6 @@ def build_grade(run: Run) -> None:
     run.train("grade-1", student, partial(crops.sample, crops.shares(0.4, 0.05), STUDENT_SIZE), grade_losses, STUDENT)
     sample = partial(taught_sample, crops, teach(teacher, crops), crops.shares(0.38, 0.06, 0.1))
     run.train("grade-2", Imitating(student), sample, student_losses, TAUGHT_STUDENT)
+    settling = partial(crops.sample, crops.shares(0.45, 0.07), STUDENT_SIZE, reshot=0.5)
+    run.train("grade-3", student, settling, grade_losses, SETTLING)
     export_student(student, run.out / "grade.onnx")

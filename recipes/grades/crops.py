@@ -122,8 +122,8 @@ class GradedCrops:
         weights = np.sum([kind * share / max(kind.sum(), 1) for kind, share in zip(kinds, shares, strict=True)], 0)
         return np.asarray(weights / weights.sum())
 
-    def sample(self, shares: Floats, size: int, rng: np.random.Generator) -> dict[str, Floats]:
-        return self.augmented(rng.choice(len(shares), p=shares), size, rng)[0]
+    def sample(self, shares: Floats, size: int, rng: np.random.Generator, reshot: float = 1) -> dict[str, Floats]:
+        return self.augmented(rng.choice(len(shares), p=shares), size, rng, reshot)[0]
 
     def plain(self, index: int, size: int) -> dict[str, Floats]:
         crop = self.crops[index]
@@ -132,8 +132,13 @@ class GradedCrops:
         crop = warp(crop, to_input(size, np.eye(3)), (size, size))
         return network_inputs(crop[..., :3].copy(), crop[..., 3] / np.float32(255)) | self.labels[index]
 
-    def augmented(self, index: int, size: int, rng: np.random.Generator) -> tuple[dict[str, Floats], Affine]:
-        """A crop as another camera might have taken it, and the map to it from the stored crop."""
+    def augmented(
+        self, index: int, size: int, rng: np.random.Generator, reshot: float = 1
+    ) -> tuple[dict[str, Floats], Affine]:
+        """A crop as another camera might have taken it, and the map to it from the stored crop.
+
+        All but a share `reshot` keep their own light.
+        """
         crop = self.crops[index]
         if self.sources[index] == CUTOUT_SET or rng.random() < PASTED_SHARE:
             crop = pasted(crop, self.mouths[rng.integers(len(self.mouths))])
@@ -147,6 +152,8 @@ class GradedCrops:
         matrix = to_input(size, jitter)
         crop = warp(crop, matrix, (size, size))
         tongue = crop[..., 3] / np.float32(255)
-        # The rated device is the brightest, so it has the furthest to fall.
-        pixels = reshoot(crop[..., :3].copy(), tongue, rng, -1.7 if self.sources[index] == RATED_SET else -0.9)
+        pixels = crop[..., :3].copy()
+        if rng.random() < reshot:
+            # The rated device is the brightest, so it has the furthest to fall.
+            pixels = reshoot(pixels, tongue, rng, -1.7 if self.sources[index] == RATED_SET else -0.9)
         return network_inputs(pixels, tongue) | self.labels[index], matrix

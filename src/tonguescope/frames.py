@@ -65,7 +65,8 @@ def each_frame(frames: Frames) -> Iterator[Frame]:
     check_count(length_hint(sources))
     count = 0
     for source in sources:
-        for frame in read_video(source) or [source]:
+        read: Iterable[Frame] | None = read_video(source)
+        for frame in read or [source]:
             check_count(count := count + 1)
             yield frame
     if not count:
@@ -186,7 +187,7 @@ def alignment(source: Tongue, target: Tongue) -> Affine:
     def upright_box(tongue: Tongue) -> Affine:
         rotation = turn(np.radians(tongue.lean))
         left, top, right, bottom = box_of(transform(np.linalg.inv(rotation), np.array(tongue.outline)))
-        return rotation @ shift(left, top) @ scale(right - left, bottom - top)
+        return np.asarray(rotation @ shift(left, top) @ scale(right - left, bottom - top))
 
     return np.asarray(upright_box(target) @ np.linalg.inv(upright_box(source)))
 

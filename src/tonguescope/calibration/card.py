@@ -17,6 +17,8 @@ CARD_SAMPLE = 0.02  # of the photo's longer side
 STRONGEST_CAST = 6.0
 # Under any one lamp, a tongue or what surrounds it is redder than a card by more than this.
 LEAST_REDNESS_GAP = 0.5  # stops of red against green
+# A grey or blue tongue is hardly redder than a card, so a spot no redder than this is never taken for skin.
+NEARLY_GRAY = 0.45
 SIDE = 32  # pixels
 SURE_SKIN = 2.0  # log odds
 
@@ -69,7 +71,7 @@ def is_flesh(photo: Photo, tongue: Sighting, point: Points, linear: Floats) -> b
     matrix = square_matrix(tongue.outline.mean(0), 1.25 * tongue.span, 0, SIDE)
     pixels, inside = photo.view(matrix, (SIDE, SIDE)), fill(transform(matrix, tongue.outline), (SIDE, SIDE))
     reddest = max(tint(pixels, area)[0] for area in (inside, ~inside))
-    return bool(np.log2(linear[0] / linear[1]) > reddest - LEAST_REDNESS_GAP)
+    return bool(np.log2(linear[0] / linear[1]) > max(reddest - LEAST_REDNESS_GAP, NEARLY_GRAY))
 
 
 def is_skin(scene: Scene, point: Points) -> bool:

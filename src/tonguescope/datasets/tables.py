@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from tonguescope.datasets.text import UTF8, reading, tidy_name
 from tonguescope.datasets.workbooks import read_sheets
@@ -125,7 +125,8 @@ def text_lines(path: Path, encoding: str, key: str, aliases: Mapping[str, str]) 
 
 def workbook_lines(path: Path, key: str, aliases: Mapping[str, str]) -> Iterator[Line]:
     """The rows of the one sheet that has the `key` column. A list of photos is taken only if no other sheet has it."""
-    sheets, photo_lists = {}, {}
+    sheets: dict[str, Any] = {}
+    photo_lists: dict[str, Any] = {}
     for name, rows in read_sheets(path):
         if header := find_header(enumerate(rows), key, aliases):
             (photo_lists if "photo" in column_names(header) else sheets)[name] = rows

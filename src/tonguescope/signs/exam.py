@@ -31,7 +31,7 @@ class TongueExam:
         """Where on the grid a scale's score comes from: 1 where it is raised most, and 0 where it is not raised."""
         cells = self.score_maps[scale]
         cells = cv2.GaussianBlur(np.maximum(cells - np.median(cells), 0), (3, 3), 0.8)
-        return cv2.resize(cells / max(cells.max(), 1e-9), (GRID, GRID))
+        return np.asarray(cv2.resize(cells / max(cells.max(), 1e-9), (GRID, GRID)))
 
 
 @dataclass(frozen=True)

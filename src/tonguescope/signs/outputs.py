@@ -33,7 +33,9 @@ class TongueFeatures(dict[str, float]):
 
     def __missing__(self, name: str) -> float:
         surface = map_surface(self.view)
-        more = {f"{kind}_extent": float(self.view.probability(kind).sum()) ** 0.5 for kind in self.view.logits}
+        more: dict[str, float] = {
+            f"{kind}_extent": float(self.view.probability(kind).sum()) ** 0.5 for kind in self.view.logits
+        }
         for part, lab in (("body", surface.body_lab), ("coating", surface.coating_lab)):
             more |= zip((f"{part}_level", f"{part}_red", f"{part}_blue"), color_stops(lab), strict=True)
         self.update(more)
