@@ -7,7 +7,7 @@ Scalar: TypeAlias = Any
 
 # Each limit lies just outside what the clinics' own photos show; docs/photo-check.md has the figures.
 # A tight crop hides the lips, which tell a tongue that is half out from one that is only short.
-MOST_NOT_OUT, MOST_NOT_OUT_IN_TIGHT_CROP = 0.68, 0.75
+MOST_NOT_OUT, MOST_NOT_OUT_IN_TIGHT_CROP = 0.665, 0.75
 SHORTEST = 0.6  # length over width; the network misses some tongues that are shorter still
 TIGHT_CROP = 0.7  # the tongue's share of the photo's longer side
 LEAST_SHARPNESS = 2.15
