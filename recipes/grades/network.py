@@ -16,6 +16,8 @@ from tonguescope.models.layout import GRADE_SCORES, SCALES
 TEACHER = "convnext_tiny.fb_in22k"
 STRIDE, WIDTH = 16, 192
 STUDENT_CHANNELS = 96 + 160
+DARKEST_SKIN, MOST_LIGHTENING = 0.8, 2.2  # the surround's red over the tongue's, and a gain, in sRGB
+MELANIN = (1.0, 1.15, 1.3)  # it takes more blue than red
 SCORE_GAIN = 3.0
 USUAL_AMOUNTS = (2.5, 0.6, 1.0)
 
@@ -117,6 +119,19 @@ class MobileStudent(nn.Module):
         return maps
 
 
+def with_even_skin(image: Tensor, mask: Tensor) -> Tensor:
+    """Lighten a surround that is much darker than the tongue. Beside dark skin, the network would read a tongue paler.
+
+    `image` is n × 3 × height × width, in sRGB, and `mask` is the tongue at half of that size.
+    """
+    red = functional.avg_pool2d(image[:, :1], 2)
+    areas = mask, (1 - mask) * (red - 8).clamp(0, 1)
+    tongue, skin = ((red * area).sum((2, 3), keepdim=True) / (area.sum((2, 3), keepdim=True) + 1) for area in areas)
+    gain = (DARKEST_SKIN * tongue / (skin + 1)).clamp(1, MOST_LIGHTENING) ** image.new_tensor(MELANIN)[:, None, None]
+    outside = functional.interpolate(1 - mask, scale_factor=2.0)
+    return (image * (1 + outside * (gain - 1))).clamp(0, 255)
+
+
 class Shipped(nn.Module):
     """A student as it is exported: it takes the crop network's crop and mask."""
 
@@ -127,11 +142,9 @@ class Shipped(nn.Module):
         self.student, self.size = student, size
 
     def forward(self, image: Tensor, mask: Tensor) -> Tensor:
-        image = functional.interpolate(image.float().permute(0, 3, 1, 2), self.size, mode="bilinear").permute(
-            0, 2, 3, 1
-        )
+        image = functional.interpolate(image.float().permute(0, 3, 1, 2), self.size, mode="bilinear")
         mask = functional.interpolate(mask, self.size // 2, mode="bilinear")
-        maps: Tensor = self.student(image, mask)
+        maps: Tensor = self.student(with_even_skin(image, mask).permute(0, 2, 3, 1), mask)
         return maps
 
 
