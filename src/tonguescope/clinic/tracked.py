@@ -22,7 +22,7 @@ TRACKED = {
     "peeled_coverage": Tracked(FINDINGS["peeling"].name, 0.03, percent=True),
     "fissure_total_length": Tracked(Text("Fissure length, in tongue widths", "裂纹总长（舌宽倍数）"), 0.3),
     "tooth_mark_count": Tracked(FINDINGS["tooth_marks"].name, 2),
-    "spot_count": Tracked(FINDINGS["spots"].name, 12),
+    "spot_count": Tracked(FINDINGS["spots"].name, 16),
     "body_lab_l": Tracked(Text("Body lightness L*", "舌质明度 L*"), 7, color=True),
     "body_lab_a": Tracked(Text("Body redness a*", "舌质红度 a*"), 4.5, color=True),
     "coating_lab_b": Tracked(Text("Coating yellowness b*", "舌苔黄度 b*"), 3, color=True),
