@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tonguescope.errors import TonguescopeError
+from tonguescope.language import Text
 
 Level = TypeVar("Level")
 
@@ -42,11 +43,15 @@ class AnyEncoder(nn.Module):
         super().__init__()
         # A name with a colon would load from wherever it says, and perhaps from a pickle.
         if ":" in name or not timm.is_model(name):
-            raise TonguescopeError(f"timm has no model called {name}.")
+            raise TonguescopeError(
+                Text(f"timm has no model called {name}.", f"timm 中没有名为 {name} 的模型。"), "no_backbone"
+            )
         try:
             self.model = timm.create_model(name, pretrained=pretrained, features_only=True)
         except Exception as error:  # timm and the hub's client share no base class
-            raise TonguescopeError(f"Cannot load {name} from timm: {str(error).splitlines()[0]}") from error
+            why = str(error).splitlines()[0]
+            text = Text(f"Cannot load {name} from timm: {why}", f"无法从 timm 载入 {name}：{why}")
+            raise TonguescopeError(text, "no_backbone") from error
         settings = timm.get_pretrained_cfg(name)
         self.fixed_size = settings.input_size[1:] if settings and settings.fixed_input_size else None
         self.channels: list[int] = last_four(self.model.feature_info.channels())  # type: ignore[union-attr,operator]
