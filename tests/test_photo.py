@@ -149,7 +149,20 @@ def test_the_pixel_limit_is_enforced_from_the_header_and_lets_200_megapixels_by(
 
     with pytest.raises(PhotoError, match="limit is 250 megapixels"):
         read_photo(claiming(20000, 20000))
-    assert read_photo(encoded(Image.new("L", (16320, 12240)), "JPEG")).size == (16320, 12240)
+    assert read_photo(encoded(Image.new("L", (16320, 12240), 128), "JPEG")).size == (16320, 12240)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_answers_to_our_limit_and_leaves_pillows_alone(pixels, monkeypatch, progressive):
+    content = encoded(pixels, "JPEG", progressive=progressive)
+    expected = np.asarray(Image.open(io.BytesIO(content)))
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10_000)
+    assert np.array_equal(read_photo(content).decoding.pixels, expected)
+    assert Image.MAX_IMAGE_PIXELS == 10_000
+    size_at = content.index(b"\xff\xc2" if progressive else b"\xff\xc0") + 5
+    with pytest.raises(PhotoError, match="limit is 250 megapixels"):
+        read_photo(content[:size_at] + struct.pack(">HH", 20000, 20000) + content[size_at + 4 :])
 
 
 def test_a_damaged_profile_is_named(pixels):
