@@ -6,13 +6,11 @@ Speed does not depend on the weights, so none are downloaded.
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent / "published"))
-
 import numpy as np
 import torch
-from architectures import build
 from transformers import SamConfig, SamModel
 
+from benchmarks.published.architectures import build
 from benchmarks.timing import medians
 from tonguescope.learning.export import export
 

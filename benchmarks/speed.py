@@ -158,7 +158,7 @@ def time_goals(pictures, photos, folder):
 
 
 def main(folder, data):
-    peers = [sys.executable, Path(__file__).with_name("peers.py"), folder, str(THREADS)]
+    peers = [sys.executable, "-m", "benchmarks.peers", folder, str(THREADS)]
     sam = float(subprocess.check_output(peers))
     pictures = scenes(data)
     photos = {kind: {size: [saved(p, size) for p in shown] for size in SIZES} for kind, shown in pictures.items()}

@@ -48,7 +48,7 @@ def mean_within(values: Array, mask: Array) -> Array:
 
 def quantile_within(values: Array, mask: Array, share: float) -> Array:
     ordered = ndx.sort(ndx.reshape(ndx.where(mask > 0, values, FAR), (-1,)))
-    return at(ordered, ndx.floor(share * ndx.sum(mask)))
+    return at(ordered, ndx.round(share * clip(ndx.sum(mask) - 1, 0, FAR)))
 
 
 def extent_where(values: Array, chosen: Array) -> Array:

@@ -68,7 +68,8 @@ SRGB_LEVELS = from_linear(np.linspace(0, 1, 2**16)).round().astype(np.uint8)
 
 def encode(linear: Floats) -> Pixels:
     """A whole picture from linear light to sRGB."""
-    return np.asarray(SRGB_LEVELS.take((linear.clip(0, 1) * 65535 + 0.5).astype(np.uint16)))
+    levels = cv2.addWeighted(linear, 65535, linear, 0, 0, dtype=cv2.CV_16U)  # rounds and clips in one pass
+    return np.asarray(SRGB_LEVELS.take(levels.view(np.uint16)))
 
 
 def delta_e(first: ArrayLike, second: ArrayLike) -> Floats:

@@ -28,7 +28,7 @@ def turn(radians: float) -> Affine:
 
 def resizing(x: float, y: float) -> Affine:
     """Where pixel centres go when a picture is resized by these factors."""
-    return np.asarray(shift(-0.5, -0.5) @ scale(x, y) @ shift(0.5, 0.5))
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]], float)
 
 
 def square_matrix(centre: Points, span: float, lean: float, side: int) -> Affine:

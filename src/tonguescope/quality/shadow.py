@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from tonguescope.imaging.arrays import Floats
 from tonguescope.imaging.color_spaces import LINEAR_LEVELS
 from tonguescope.imaging.geometry import depth_inside
+from tonguescope.imaging.quantiles import quantiles
 from tonguescope.quality.image import Patch
 
 STEP = 4  # pixels of the patch to a cell
@@ -31,13 +31,8 @@ def shadow_depth(patch: Patch) -> float:
     if not front.any():
         return 0.0
     red, rim = stops[..., 0], front & (depth_inside(inside) < RIM)
-    lit = quantile(red[inside], LIT)
+    (lit,) = quantiles(red[inside], LIT)
     redness = red - stops[..., 1]
-    least_redness = max(LEAST_REDNESS, KEPT_REDNESS * quantile(redness[inside & (red >= lit)], 0.5))
+    least_redness = max(LEAST_REDNESS, KEPT_REDNESS * quantiles(redness[inside & (red >= lit)], 0.5)[0])
     rim_red = np.where(redness > least_redness, red, lit)[rim]
-    return lit - max(quantile(rim_red, SHADED), quantile(red[front], SHADED))
-
-
-def quantile(values: Floats, share: float) -> float:
-    """The nearest value, for a tenth of the cost of NumPy's interpolated one."""
-    return float(np.sort(values)[int(share * len(values))])
+    return lit - max(*quantiles(rim_red, SHADED), *quantiles(red[front], SHADED))

@@ -17,6 +17,7 @@ SHAPE_TOLERANCE = 0.2  # grid cells
 SHORTEST_LINE = 0.022  # tongue widths
 MOST_LINES = 40
 LEAST_SHARE = 0.07  # of the tongue; a grade does not rest on less
+UNIT_CIRCLE = ellipse(0, 0, 1, 1, 12)
 
 
 def mark(surface: Surface, kind: str, shape: Points, score: float, size: tuple[float, float] | None = None) -> Mark:
@@ -29,7 +30,7 @@ def mark(surface: Surface, kind: str, shape: Points, score: float, size: tuple[f
         box_of(points),
         polygon_of(points),
         round(float(score), 3),
-        surface.anatomy.region_at(*shape.mean(0)),
+        surface.anatomy.region_at(*(shape.sum(0) / len(shape)).tolist()),
         length,
         width,
     )
@@ -44,7 +45,7 @@ def edge_of(contour: Points) -> Points:
 
 
 def circle(centre: Points, radius: float) -> Points:
-    return ellipse(centre[0], centre[1], radius, radius, 12)
+    return np.asarray(centre + radius * UNIT_CIRCLE)
 
 
 def mark_patches(surface: Surface, kind: str, area: Mask, probability: Floats, least_share: float) -> list[Mark]:
@@ -97,9 +98,9 @@ def mark_lines(surface: Surface, kind: str, strength: Floats, level: float) -> l
         left, top, across, down = cv2.boundingRect(contour.astype(np.int32))
         inside = strength[top : top + down, left : left + across] * fill(contour - (left, top), (across, down))
         peak = float(inside.max())
-        edge = smooth_loop(resample(contour, max(len(contour), 8)), 1.5)
-        around = cv2.arcLength(edge.astype(np.float32), closed=True)
-        breadth = 2 * cv2.contourArea(edge.astype(np.float32)) / max(around, 1)
+        edge = smooth_loop(resample(contour, max(len(contour), 8)), 1.5).astype(np.float32)
+        around = cv2.arcLength(edge, closed=True)
+        breadth = 2 * cv2.contourArea(edge) / max(around, 1)
         # The way round is the length twice, and a half circle at each end.
         length = max(around / 2 - np.pi / 2 * breadth, breadth, 1)
         if marks and length < SHORTEST_LINE * width_in_crop:

@@ -1,12 +1,13 @@
 """The tongue's own axis, and the regions of ISO 23961-1 along it."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Mask
-from tonguescope.imaging.geometry import depth_inside, pixel_grid
+from tonguescope.imaging.geometry import depth_inside
 
 ROOT_ENDS = 0.3  # of the length
 TIP_STARTS = 0.8
@@ -18,15 +19,16 @@ class Anatomy:
     along: Floats  # 0 at the root, 1 at the tip
     across: Floats  # −1 at the picture's left side of the tongue, 1 at its right
     depth: Floats  # from the edge, in widths
+    zones: dict[str, Mask]  # the regions, carried on past the tongue's edge
     regions: dict[str, Mask]
     deviation: float  # degrees from square to the mouth; positive toward the person's left
 
     def region_at(self, x: float, y: float) -> str:
         row, column = (min(max(round(at), 0), len(self.along) - 1) for at in (y, x))
-        return next(name for name, area in zones(self.along[row, column], self.across[row, column]).items() if area)
+        return next(name for name, zone in self.zones.items() if zone[row, column])
 
 
-def zones(along: Floats, across: Floats) -> dict[str, Mask]:
+def zones_of(along: Floats, across: Floats) -> dict[str, Mask]:
     middle = (along >= ROOT_ENDS) & (along <= TIP_STARTS)
     return {
         "tip": along > TIP_STARTS,
@@ -54,7 +56,8 @@ def map_anatomy(mask: Mask) -> Anatomy:
 
     Its axis is the line through the middle of each row.
     """
-    y, x = pixel_grid(mask.shape)
+    y: Floats = np.arange(mask.shape[0], dtype=np.float32)[:, None]
+    x: Floats = np.arange(mask.shape[1], dtype=np.float32)
     widths = np.count_nonzero(mask, 1)
     rows = middle_part(np.flatnonzero(widths), 0.76)
     slope, intercept = line_through(rows, (x * mask).sum(1)[rows] / widths[rows])
@@ -64,8 +67,14 @@ def map_anatomy(mask: Mask) -> Anatomy:
     across = (x - slope * y - intercept) / np.maximum(widths[:, None] / 2, 1).astype(np.float32)
     columns = middle_part(np.flatnonzero((mask & (along < 0.15)).any(0)), 0.7)
     root_slope, _ = line_through(columns, mask.argmax(0)[columns])
-    regions = {name: area & mask for name, area in zones(along, across).items()}
-    inside_y, inside_x = y[mask], x[mask]
-    from_mouth, along_mouth = inside_y - root_slope * inside_x, inside_x + root_slope * inside_y
-    deviation = float(np.degrees(np.arctan(line_through(from_mouth, along_mouth)[0])))
-    return Anatomy(along, across, depth_inside(mask) / int(widths.max()), regions, deviation)
+    zones = zones_of(along, across)
+    regions = {name: zone & mask for name, zone in zones.items()}
+    return Anatomy(along, across, depth_inside(mask) / int(widths.max()), zones, regions, deviation(mask, root_slope))
+
+
+def deviation(mask: Mask, root_slope: float) -> float:
+    """The angle of the least-squares line through the tongue's cells, from square to the mouth."""
+    moments = cv2.moments(mask.view(np.uint8))
+    scatter = np.array([[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]])
+    from_mouth, along_mouth = np.array([[-root_slope, 1], [1, root_slope]])
+    return math.degrees(math.atan(from_mouth @ scatter @ along_mouth / max(from_mouth @ scatter @ from_mouth, 1e-9)))

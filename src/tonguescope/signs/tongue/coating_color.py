@@ -21,7 +21,8 @@ def read_coating_color(exam: TongueExam) -> Reading:
         lit = surface.lit if exam.value("coating_color") == "light_yellow" else ~surface.shadow
         area = likeliest(probability, first_nonempty(surface.coated & lit, tongue))
         marks, yellow_share = mark_patches(surface, "yellow_coating", area, probability, 0.02), share_of(area, tongue)
-    marks += mark_patches(surface, "black_coating", surface.black, exam.saliency("blackness"), 0.02)
+    if surface.black.any():
+        marks += mark_patches(surface, "black_coating", surface.black, exam.saliency("blackness"), 0.02)
     measurements = {
         "coating_darkness": coating_darkness(surface.neutral, surface.anatomy),
         "yellow_coverage": yellow_share,
