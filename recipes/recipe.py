@@ -74,6 +74,6 @@ def train_models(
     if {"crop", "grade"} & set(only or BUILDERS):
         log.info("Calibrating")
         networks = Networks(out)
-        observations = observe(networks, read_examples(data, "validation", encoding=encoding))
+        observations = observe(networks, read_examples(data, "fit", "validation", encoding=encoding))
         fit_manifest(observations, read_trained(networks.file("grade.onnx"))).save(out / MANIFEST_FILE)
     shutil.rmtree(run.work)

@@ -5,10 +5,11 @@ import pytest
 from shots import marks
 
 import tonguescope
+from benchmarks.accuracy.colors import with_dark_skin
 from benchmarks.accuracy.faces import SKIN_SHIFTS, shift_skin
 from benchmarks.accuracy.grades import RATED, right
 from benchmarks.accuracy.outlines import overlap
-from benchmarks.accuracy.study import Study
+from benchmarks.accuracy.study import Study, value_of
 from recipes.subjects import blend_tongue, face_subject, tongue_subject
 from tonguescope import render
 from tonguescope.imaging.color_spaces import relight
@@ -39,6 +40,13 @@ def test_clinic_photos_pass_and_are_outlined(source, study):
 
 def test_grades_agree_with_the_raters(study):
     assert np.mean([np.mean(right(study.tongues("tonguexpert"), name, study.result)) for name in RATED]) > 0.82
+
+
+@pytest.mark.parametrize("source", ["tonguexpert", "closeup"])
+def test_dark_skin_does_not_change_a_tongues_colours(source, study):
+    pairs = [(study.result(e), study.analyzer.analyze(with_dark_skin(e))) for e in study.tongues(source)[:60]]
+    for name in ("body_color", "coating_color"):
+        assert np.mean([value_of(before, name) == value_of(after, name) for before, after in pairs]) >= 0.9
 
 
 def test_marks_never_contradict_a_grade(study):

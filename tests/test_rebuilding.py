@@ -11,6 +11,7 @@ import pytest
 
 import tonguescope
 from recipes.data import read_examples
+from tonguescope.models.heads import Scale
 
 pytest.importorskip("torch")
 
@@ -35,6 +36,17 @@ def few(data, tmp_path):
         if source == "faces":
             np.savez(folder / "landmarks.npz", points=[e.landmarks() for e in chosen])
     return tmp_path / "data"
+
+
+@pytest.mark.parametrize(("toward", "expected"), [(None, (-2, 5)), ((-1.5, 9), (-1.5, 6))])
+def test_a_line_goes_only_where_the_raters_grades_allow(toward, expected):
+    from recipes.grades.calibration import at_raters_lines
+    from recipes.grades.observing import Observation
+
+    graded = {-5: (0, 0), -3: (0, 0), -1: (1, 0), 4: (1, 0), 6: (1, 1), 8: (1, 1)}
+    seen = [Observation({"score": s}, {"targets": above, "known": (1, 1)}, True) for s, above in graded.items()]
+    moved = at_raters_lines(Scale({"score": 1}, (0, 2)), seen, [0, 1], toward)
+    assert moved.cutoffs == pytest.approx(expected, abs=0.02)
 
 
 def run_module(*arguments, cache):

@@ -112,14 +112,14 @@ def cameras(study: Study) -> str:
     )
 
 
+def with_dark_skin(example: Example) -> Pixels:
+    pixels, tongue = example.pixels(), blur(example.mask(), 1.5)
+    return cv2.blendLinear(pixels, relight(pixels, DARK_SKIN), tongue, 1 - tongue)
+
+
 def skin_tones(study: Study) -> str:
     examples = study.tongues("tonguexpert")[:200]
-
-    def darkened(example: Example) -> Analysis:
-        pixels, tongue = example.pixels(), blur(example.mask(), 1.5)
-        return study.analyzer.analyze(cv2.blendLinear(pixels, relight(pixels, DARK_SKIN), tongue, 1 - tongue))
-
-    pairs = [(study.result(example), darkened(example)) for example in examples]
+    pairs = [(study.result(example), study.analyzer.analyze(with_dark_skin(example))) for example in examples]
     same = [rate(value_of(before, name) == value_of(after, name) for before, after in pairs) for name in RATED]
     return table(("", *(f"`{name}`" for name in RATED)), [("same answer with lips and skin two stops darker", *same)])
 

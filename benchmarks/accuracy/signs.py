@@ -18,16 +18,15 @@ def signs(study: Study) -> str:
     ranks = []
     for name, column in AMOUNTS.items():
         having = [e for e in study.tongues("tonguexpert") if float(e[column] or 0)]
-        ranks.append(
-            (
-                f"`{name}`",
-                rank_correlation(
-                    [study.result(e).measurements.get(name, 0) for e in having],
-                    [float(e[column]) for e in having],
-                ),
+        measured = [e for e in having if name in study.result(e).measurements]
+        cells = (
+            rank_correlation(
+                [study.result(e).measurements.get(name, 0) for e in some], [float(e[column]) for e in some]
             )
+            for some in (measured, having)
         )
-    return table(("against the data's model", "Spearman"), ranks)
+        ranks.append((f"`{name}`", *cells))
+    return table(("against the data's model", "Spearman, where measured", "with a withheld measure as 0"), ranks)
 
 
 def distribution(study: Study) -> str:

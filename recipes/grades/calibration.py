@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from scipy.optimize import minimize
 
-from recipes.grades.labels import CUTOFFS, PANEL, PEOPLE
+from recipes.grades.labels import CUTOFFS, PANEL, PEOPLE, columns_of
 from recipes.grades.observing import Observation, Observations
 from tonguescope.imaging.arrays import Floats
 from tonguescope.models.heads import Camera, Head, OrdinalFit, OrdinalHead, Scale
@@ -16,17 +16,20 @@ from tonguescope.models.manifest import Manifest
 from tonguescope.signs import FINDINGS
 
 # A rare sign has few held-out cases, so each fit is drawn toward what training learned. These are the priors' spreads.
-CUTOFF_SPREAD, SLOPE_SPREAD, EXTRA_SPREAD = 0.4, 0.15, 0.7
+CUTOFF_SPREAD, SLOPE_SPREAD, EXTRA_SPREAD = 0.4, 0.15, 1.5
+RATERS_LEEWAY = 0.02  # of their grades; lines this near to the best fit them as well as can be told
 # No source grades beyond "yes", so each further step of such a scale starts this many log odds higher.
 FURTHER_STEP = 2.5
 CRIMSON_SHARE = 0.005  # of the rated device's tongues, as the panel saw them; its raters had no such grade
 COVERAGE = 0.92  # of held-out grades among the candidates, which leaves room for nine in ten on new photos
 HIGHEST_THRESHOLD = 0.35  # a value this likely is never ruled out
 SURELY_RATED = 1.0  # log odds
-# The crop network sees finer detail, and learned the rated device's grades for longer. Elsewhere it over-calls.
+BLACK_LEFT_OUT = 1.1  # log odds; two black coatings in three are cut-outs, which calibration does not see
+# The colorimeter can trust this device's colour. The crop network sees finer detail and no lamp sways it, but elsewhere
+# it over-calls, and skin tone sways its body colour.
 RATED_INPUTS = {
-    "redness": ("body_color:pale", "body_color:dark", "true_body_red"),
-    "yellowness": ("coating_color:white", "coating_color:yellow", "true_coating_blue"),
+    "redness": ("rated_redness",),
+    "yellowness": ("rated_yellowness", "coating_color:white"),
     "fissures": ("fissures:none", "fissures:severe", "fissure_max_height"),
     "tooth_marks": ("tooth_marks:none", "tooth_marks:severe", "tooth_mark_count"),
 }
@@ -54,10 +57,6 @@ def read_trained(network: Path) -> Trained:
     return Trained(*(np.array(json.loads(metadata[name])) for name in ("slopes", "cutoffs")))
 
 
-def columns_of(source: str, scale: str) -> list[int]:
-    return [index for index, (rubric, _) in enumerate(CUTOFFS) if (rubric.source, rubric.scale) == (source, scale)]
-
-
 def fit_scale(seen: list[Observation], trained: Trained, source: str, scale: str, extra: tuple[str, ...] = ()) -> Scale:
     """Fit one source's cut-offs on a scale, and the weights of the scale's score and of any extra features."""
     columns, inputs = columns_of(source, scale), (scale, *extra)
@@ -73,14 +72,38 @@ def fit_scale(seen: list[Observation], trained: Trained, source: str, scale: str
 
     def loss(guess: Floats) -> float:
         logits = (table @ guess[: len(inputs)])[:, None] - guess[len(inputs) :]
-        return float(
-            ((np.logaddexp(0, logits) - targets * logits) * known).sum() + (((guess - prior) / spreads) ** 2).sum() / 2
-        )
+        # A gentler slope only makes a grade less sure. It must not carry a line away from where training drew it.
+        expected = np.r_[prior[: len(inputs)], prior[len(inputs) :] * (1 if extra else guess[0] / prior[0])]
+        entropy = ((np.logaddexp(0, logits) - targets * logits) * known).sum()
+        return float(entropy + (((guess - expected) / spreads) ** 2).sum() / 2)
 
     weights, cutoffs = np.split(minimize(loss, prior).x, [len(inputs)])
     weights = weights / spread
     by_name = dict(zip(inputs, weights.round(5).tolist(), strict=True))
     return Scale(by_name, tuple(np.sort(cutoffs + weights @ centre).round(4).tolist()))
+
+
+def scores_of(scale: Scale, seen: list[Observation]) -> Floats:
+    return np.array([sum(weight * one.features[name] for name, weight in scale.weights.items()) for one in seen])
+
+
+def at_raters_lines(scale: Scale, seen: list[Observation], columns: list[int], toward: Floats | None) -> Scale:
+    """Move the cut-offs from where the authors' model draws them to where their raters do.
+
+    The raters graded mostly clear cases, so a line fits them anywhere in a gap. It goes to the gap's middle, or as far
+    `toward` another line as the gap allows. Too few of their photos are held out, so all are used: having trained on
+    a photo makes a network surer of it, but hardly moves a line.
+    """
+    scores, cutoffs = scores_of(scale, seen), list(scale.cutoffs)
+    for step, column in enumerate(columns):
+        above, known = (np.array([one.labels[part][column] for one in seen]) > 0 for part in ("targets", "known"))
+        if len(set(above[known])) < 2:  # no rater ever said `none`
+            continue
+        lines = np.linspace(scores.min(), scores.max(), 1000)
+        right = ((scores[known] > lines[:, None]) == above[known]).mean(1)
+        low, high = lines[right >= right.max() - RATERS_LEEWAY][[0, -1]]
+        cutoffs[step] = round(float((low + high) / 2 if toward is None else np.clip(toward[step], low, high)), 4)
+    return replace(scale, cutoffs=tuple(sorted(cutoffs)))
 
 
 def half_evened(seen: list[Observation], columns: list[int]) -> list[Observation]:
@@ -93,14 +116,17 @@ def half_evened(seen: list[Observation], columns: list[int]) -> list[Observation
     ]
 
 
+def lowered(scale: Scale, log_odds: float) -> Scale:
+    return replace(scale, cutoffs=tuple(round(cutoff - log_odds, 4) for cutoff in scale.cutoffs))
+
+
 def extended(scale: Scale, count: int) -> Scale:
     further = [round(scale.cutoffs[-1] + FURTHER_STEP * step, 4) for step in range(1, count - len(scale.cutoffs) + 1)]
     return replace(scale, cutoffs=(*scale.cutoffs, *further))
 
 
 def with_crimson(scale: Scale, seen: list[Observation]) -> Scale:
-    scores = [sum(weight * one.features[name] for name, weight in scale.weights.items()) for one in seen]
-    cutoff = max(float(np.quantile(scores, 1 - CRIMSON_SHARE)), scale.cutoffs[-1] + FURTHER_STEP)
+    cutoff = max(float(np.quantile(scores_of(scale, seen), 1 - CRIMSON_SHARE)), scale.cutoffs[-1] + FURTHER_STEP)
     return replace(scale, cutoffs=(*scale.cutoffs, round(cutoff, 4)))
 
 
@@ -123,10 +149,11 @@ def fit_head(name: str, observations: Observations, trained: Trained) -> Ordinal
     """People's cut-offs are shipped where there are any, but for body colour on an unknown camera."""
     steps, scale = FINDINGS[name].scales, {"body_color": "redness", "coating_color": "yellowness"}.get(name, name)
     plain = observations.plain
+    panels = fit_scale(plain, trained, PANEL, scale)
     second = [extended(fit_scale(plain, trained, PANEL, SECOND_SCALES[name]), len(more)) for more in steps[1:]]
+    second = [lowered(black, BLACK_LEFT_OUT) for black in second] if name == "coating_color" else second
 
-    def fit(seen: list[Observation], source: str, extra: tuple[str, ...] = ()) -> OrdinalFit:
-        first = fit_scale(seen, trained, source, scale, extra)
+    def completed(first: Scale, seen: list[Observation], source: str) -> OrdinalFit:
         first = with_crimson(first, seen) if (scale, source) == ("redness", PEOPLE) else first
         trial = OrdinalFit(
             (extended(first, len(steps[0]) - 1), *second), 0, RATED_VALUES[name] if source == PEOPLE else ()
@@ -134,19 +161,22 @@ def fit_head(name: str, observations: Observations, trained: Trained) -> Ordinal
         threshold = conformal_threshold(OrdinalHead(steps, {"unknown": trial}), seen, columns_of(source, scale))
         return replace(trial, conformal_threshold=threshold)
 
+    def peoples(seen: list[Observation], by_raters: list[Observation], *extra: str) -> OrdinalFit:
+        first = fit_scale(seen, trained, PEOPLE, scale, extra)
+        # Only the panel has seen other cameras.
+        toward = None if extra else np.multiply(panels.cutoffs, first.weights[scale] / panels.weights[scale])
+        return completed(at_raters_lines(first, by_raters, columns_of(PEOPLE, scale), toward), seen, PEOPLE)
+
     if name not in RATED_VALUES:
-        return OrdinalHead(steps, {"unknown": fit(plain, PANEL)})
-    rated = [one for one in plain if one.on_rated_device] + observations.relit
+        return OrdinalHead(steps, {"unknown": completed(panels, plain, PANEL)})
+    rated, by_raters = [one for one in plain if one.on_rated_device] + observations.relit, observations.by_raters
+    evened = rated if name in SECOND_SCALES else half_evened(rated, columns_of(PEOPLE, scale))
     fits: dict[Camera, OrdinalFit] = {
-        "unknown": fit(plain, PANEL) if name == "body_color" else fit(rated, PEOPLE),
-        "rated": fit(
-            rated if name in SECOND_SCALES else half_evened(rated, columns_of(PEOPLE, scale)),
-            PEOPLE,
-            RATED_INPUTS[scale],
-        ),
+        "unknown": completed(panels, plain, PANEL) if name == "body_color" else peoples(rated, by_raters),
+        "rated": peoples(evened, by_raters, *RATED_INPUTS[scale]),
     }
     if name in SECOND_SCALES:
-        fits["true_color"] = fit(observations.true_color, PEOPLE, RATED_INPUTS[scale])
+        fits["true_color"] = peoples(observations.true_color, observations.by_raters_in_true_color, f"true_{scale}")
     return OrdinalHead(steps, fits)
 
 
@@ -154,5 +184,4 @@ def fit_manifest(observations: Observations, trained: Trained) -> Manifest:
     learned = {rubric.scale for rubric, _ in CUTOFFS} | SECOND_SCALES.keys()
     heads: dict[str, Head] = {name: fit_head(name, observations, trained) for name in FINDINGS if name in learned}
     device = fit_scale(observations.plain + observations.relit, trained, PEOPLE, "rated_device")
-    device = replace(device, cutoffs=(round(device.cutoffs[0] + SURELY_RATED, 4),))
-    return Manifest(heads, rated_device=device, typical_tongue=observations.typical_tongue)
+    return Manifest(heads, rated_device=lowered(device, -SURELY_RATED), typical_tongue=observations.typical_tongue)

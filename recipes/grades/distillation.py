@@ -11,7 +11,15 @@ from torch.nn import functional
 
 from recipes.grades.crops import PHANTOMS, GradedCrops, to_input
 from recipes.grades.labels import CUTOFFS, PANEL
-from recipes.grades.network import STRIDE, STUDENT_CHANNELS, Graded, MobileStudent, Teacher, grade_losses
+from recipes.grades.network import (
+    STRIDE,
+    STUDENT_CHANNELS,
+    Graded,
+    MobileStudent,
+    Teacher,
+    grade_losses,
+    with_even_skin,
+)
 from tonguescope.imaging.arrays import Floats
 from tonguescope.imaging.geometry import resizing, sigmoid
 from tonguescope.learning.loop import Batch, Sample
@@ -81,6 +89,7 @@ class Imitating(nn.Module):
     def forward(self, image: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         student = self.graded.network
         assert isinstance(student, MobileStudent)
+        image = with_even_skin(image, mask)
         cells = student.features(image)
         return self.graded.logits(student.head(cells, image, mask)), self.imitate(cells)
 

@@ -60,6 +60,11 @@ CUTOFFS = tuple((rubric, step) for rubric in RUBRICS for step in range(len(rubri
 AMOUNTS = ("coating_share", "fissure_count", "tooth_mark_count")
 
 
+def columns_of(source: str, scale: str) -> list[int]:
+    """Where one source's cut-offs on a scale lie among CUTOFFS."""
+    return [index for index, (rubric, _) in enumerate(CUTOFFS) if (rubric.source, rubric.scale) == (source, scale)]
+
+
 @cache
 def read_panel(folder: Path) -> dict[str, list[dict[str, str]]]:
     looks = defaultdict(list)
@@ -79,7 +84,7 @@ def grades_of(example: Example, rubric: Rubric) -> list[str]:
         return [look[rubric.column] for look in panel_looks(example)]
     if rubric.column == "device":
         return [RATED_SET if example.source == RATED_SET else "other"]
-    # The authors' model was fitted to their raters, and draws its lines where they do.
+    # The authors' model was fitted to their raters, and ranks tongues as they do.
     return [example[rubric.column] or example[f"model_{rubric.column}"]]
 
 
@@ -101,6 +106,11 @@ def targets_of(grades: dict[Rubric, list[str]], amounts: Sequence[float] | None)
 def example_targets(example: Example) -> dict[str, Floats]:
     amounts = [float(example[f"model_{name}"] or 0) for name in AMOUNTS] if example["model_coating_share"] else None
     return targets_of({rubric: grades_of(example, rubric) for rubric in RUBRICS}, amounts)
+
+
+def raters_targets(example: Example) -> dict[str, Floats]:
+    """The targets of only the grades that a person gave."""
+    return targets_of({rubric: [example[rubric.column]] for rubric in RUBRICS if rubric.source == PEOPLE}, None)
 
 
 def look_targets(look: dict[str, str], amounts: Sequence[float]) -> dict[str, Floats]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tonguescope.imaging.arrays import Floats, Pixels
-from tonguescope.imaging.color_spaces import LINEAR_LEVELS, encode
+from tonguescope.imaging.color_spaces import LINEAR_LEVELS, encode, relight
 from tonguescope.imaging.geometry import blur, pixel_grid, sigmoid
 from tonguescope.learning.augment import recompress, saturate, tone
 
@@ -35,16 +35,23 @@ def light_stops(rng: np.random.Generator) -> Floats:
         y, x = (axis / SHADE_GRID - 0.5 for axis in pixel_grid(stops.shape))
         stops += (rng.normal(0, 0.9) * x + rng.normal(0, 0.5) * y)[..., None]
     if rng.random() < 0.25:
-        # What a shadow leaves is the room's light, which has its own colour.
-        stops -= cast_shadow(rng)[..., None] * (rng.uniform(0.5, 2.0) + rng.normal(0, 0.05, 3))
+        # What a shadow leaves is the room's light, which has its own colour, and the warm glow of the mouth.
+        warmth = rng.uniform(-0.05, 0.22) * np.array([-1, 0, 1])
+        stops -= cast_shadow(rng)[..., None] * (rng.uniform(0.5, 2.0) + warmth + rng.normal(0, 0.05, 3))
     return stops
 
 
 def skin_stops(tongue: Floats, rng: np.random.Generator) -> Floats:
     """Darker or lighter surroundings, so that skin tone does not sway a grade."""
     melanin = 1 + rng.uniform(0.04, 0.16) * np.array([-1, 0, 1])  # it takes more blue than red
-    near = (2.2 * blur(cv2.resize(tongue, (SHADE_GRID, SHADE_GRID)), rng.uniform(0.5, 1.3))).clip(0, 1)
+    near = (2.2 * blur(cv2.resize(tongue, (SHADE_GRID, SHADE_GRID)), rng.uniform(0.2, 1.3))).clip(0, 1)
     return np.asarray((1 - near)[..., None] * rng.triangular(-2.4, 0, 0.6) * melanin)
+
+
+def as_chart_leaves(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    """True colour with a correction's usual error: a chart is never lit exactly as the tongue is."""
+    gains = 2 ** (rng.normal(0, 0.25) + rng.normal(0, 0.025, 3))
+    return saturate(relight(pixels, gains), np.exp(rng.normal(0, 0.03)))
 
 
 def reshoot(pixels: Pixels, tongue: Floats, rng: np.random.Generator, dimmest: float) -> Pixels:

@@ -7,19 +7,37 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recipes.grades.colorimeter import SIDE, Colorimeter
 from recipes.grades.labels import CUTOFFS, PANEL
 from tonguescope.imaging.arrays import Floats
 from tonguescope.learning.backbone import BACKBONE, as_input
 from tonguescope.learning.loop import Batch
-from tonguescope.models.layout import GRADE_SCORES, SCALES
+from tonguescope.models.layout import EXPECTED_AMOUNTS, SCALES
 
 TEACHER = "convnext_tiny.fb_in22k"
 STRIDE, WIDTH = 16, 192
 STUDENT_CHANNELS = 96 + 160
-DARKEST_SKIN, MOST_LIGHTENING = 0.8, 2.2  # the surround's red over the tongue's, and a gain, in sRGB
+SKIN_GAINS = 0.7, 2.4  # the least and the most, in sRGB
+SRGB_OFFSET = 14  # levels; with these added, sRGB is a power of linear light
 MELANIN = (1.0, 1.15, 1.3)  # it takes more blue than red
-SCORE_GAIN = 3.0
+SCORE_COUNT, SCORE_GAIN = len(SCALES) + len(EXPECTED_AMOUNTS), 3.0
 USUAL_AMOUNTS = (2.5, 0.6, 1.0)
+
+
+def with_even_skin(image: Tensor, mask: Tensor) -> Tensor:
+    """Bring the surround to the tongue's brightness. Otherwise a tongue beside dark skin is learned to be pale.
+
+    `image` is n × height × width × 3, in sRGB, and `mask` is the tongue at half of that size.
+    """
+    image = image.float().permute(0, 3, 1, 2)
+    red = functional.avg_pool2d(image[:, :1], 2)
+    areas = mask, (1 - mask) * (red - 8).clamp(0, 1)
+    tongue, skin = ((red * area).sum((2, 3), keepdim=True) / (area.sum((2, 3), keepdim=True) + 1) for area in areas)
+    gain = ((tongue + SRGB_OFFSET) / (skin + SRGB_OFFSET)).clamp(*SKIN_GAINS) ** image.new_tensor(MELANIN)[
+        :, None, None
+    ]
+    surround = functional.interpolate(areas[1], scale_factor=2.0)
+    return (image + (image + SRGB_OFFSET) * surround * (gain - 1)).clamp(0, 255).permute(0, 2, 3, 1)
 
 
 def color_features(image: Tensor, mask: Tensor) -> Tensor:
@@ -57,7 +75,7 @@ class ScoreHead(nn.Module):
         self.color = nn.Sequential(nn.Linear(20, 96), nn.ReLU(), nn.Linear(96, WIDTH))
         self.context = nn.Linear(WIDTH, WIDTH)
         self.dropout = nn.Dropout(0.1)
-        self.score, self.attend = nn.Linear(WIDTH, len(GRADE_SCORES)), nn.Linear(WIDTH, len(GRADE_SCORES))
+        self.score, self.attend = nn.Linear(WIDTH, SCORE_COUNT), nn.Linear(WIDTH, SCORE_COUNT)
         for layer in (self.score, self.attend, self.context):
             nn.init.zeros_(layer.weight)
             nn.init.zeros_(layer.bias)
@@ -72,7 +90,7 @@ class ScoreHead(nn.Module):
         summary = (cells.relu() * near).sum(1, keepdim=True) / near.sum(1, keepdim=True)
         cells = self.dropout((cells + self.context(summary)).relu())
         parts: Tensor = SCORE_GAIN * self.score(cells) * (self.attend(cells) + near.log()).softmax(1)
-        return parts.transpose(1, 2).reshape(-1, len(GRADE_SCORES), int(features.shape[2]), int(features.shape[3]))
+        return parts.transpose(1, 2).reshape(-1, SCORE_COUNT, int(features.shape[2]), int(features.shape[3]))
 
 
 def with_deeper(features: Tensor, deeper: Tensor) -> Tensor:
@@ -115,37 +133,27 @@ class MobileStudent(nn.Module):
         return with_deeper(self.level(features), self.narrow(deepest))
 
     def forward(self, image: Tensor, mask: Tensor) -> Tensor:
+        image = with_even_skin(image, mask)
         maps: Tensor = self.head(self.features(image), image, mask)
         return maps
 
 
-def with_even_skin(image: Tensor, mask: Tensor) -> Tensor:
-    """Lighten a surround that is much darker than the tongue. Beside dark skin, the network would read a tongue paler.
-
-    `image` is n × 3 × height × width, in sRGB, and `mask` is the tongue at half of that size.
-    """
-    red = functional.avg_pool2d(image[:, :1], 2)
-    areas = mask, (1 - mask) * (red - 8).clamp(0, 1)
-    tongue, skin = ((red * area).sum((2, 3), keepdim=True) / (area.sum((2, 3), keepdim=True) + 1) for area in areas)
-    gain = (DARKEST_SKIN * tongue / (skin + 1)).clamp(1, MOST_LIGHTENING) ** image.new_tensor(MELANIN)[:, None, None]
-    outside = functional.interpolate(1 - mask, scale_factor=2.0)
-    return (image * (1 + outside * (gain - 1))).clamp(0, 255)
-
-
 class Shipped(nn.Module):
-    """A student as it is exported: it takes the crop network's crop and mask."""
+    """A student and the colorimeter as they are exported: they take the crop network's crop and mask."""
 
     outputs = ("score_maps",)
 
-    def __init__(self, student: nn.Module, size: int) -> None:
+    def __init__(self, student: nn.Module, colorimeter: Colorimeter, size: int) -> None:
         super().__init__()
-        self.student, self.size = student, size
+        self.student, self.colorimeter, self.size = student, colorimeter, size
 
     def forward(self, image: Tensor, mask: Tensor) -> Tensor:
         image = functional.interpolate(image.float().permute(0, 3, 1, 2), self.size, mode="bilinear")
         mask = functional.interpolate(mask, self.size // 2, mode="bilinear")
-        maps: Tensor = self.student(with_even_skin(image, mask).permute(0, 2, 3, 1), mask)
-        return maps
+        small, inside = (functional.avg_pool2d(planes, int(planes.shape[2]) // SIDE) for planes in (image, mask))
+        return torch.cat(
+            [self.student(image.permute(0, 2, 3, 1), mask), self.colorimeter(small.permute(0, 2, 3, 1), inside)], 1
+        )
 
 
 class Graded(nn.Module):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recipes.data import Example
+from recipes.data import RATED, Example
 from recipes.grades.crops import CUTOUT_SET, shows_tongue
-from recipes.grades.labels import RATED_SET, example_targets
+from recipes.grades.labels import RATED_SET, example_targets, raters_targets
+from recipes.grades.lighting import as_chart_leaves
 from tonguescope.calibrate import key_colors
 from tonguescope.calibration.correction import Correction
 from tonguescope.calibration.mapping import Mapping
@@ -24,6 +25,7 @@ from tonguescope.segmentation.tongue.surface import Surface, map_surface
 from tonguescope.signs.outputs import TongueOutputs, run_networks
 
 Change = Callable[[Pixels], Pixels]
+Targets = Callable[[Example], dict[str, Floats]]
 TYPICAL_FROM = 100  # photos
 
 
@@ -39,6 +41,9 @@ class Observations:
     plain: list[Observation]
     relit: list[Observation]  # the rated device's photos
     true_color: list[Observation]  # the same
+    # The photos that a person graded, with only those grades. The networks trained on most of them.
+    by_raters: list[Observation]
+    by_raters_in_true_color: list[Observation]
     typical_tongue: tuple[float, ...]
 
 
@@ -63,25 +68,29 @@ def to_true_color(surfaces: list[Surface]) -> Mapping:
 
 
 def observe(networks: Networks, examples: list[Example]) -> Observations:
-    """Run the networks on each photo. Cut-outs are left out, as no camera gives a black surround."""
+    """Run the networks on photos of `train`. Cut-outs are left out, as no camera gives a black surround."""
     examples = [example for example in examples if shows_tongue(example) and example.source != CUTOUT_SET]
-    rated, rng = [example for example in examples if example.source == RATED_SET], np.random.default_rng(0)
+    held_out, rng = [example for example in examples if example.part == "validation"], np.random.default_rng(0)
+    rated = [example for example in held_out if example.source == RATED_SET]
+    by_raters = [example for example in examples if any(example[name] for name in RATED)]
 
-    def observed(chosen: list[Example], change: Change) -> list[Observation]:
+    def observed(chosen: list[Example], change: Change, targets: Targets = example_targets) -> list[Observation]:
         found = ((example, outputs_of(networks, example, change)) for example in chosen)
         return [
-            Observation(dict(outputs.features), example_targets(e), e.source == RATED_SET)
-            for e, outputs in found
-            if outputs
+            Observation(dict(outputs.features), targets(e), e.source == RATED_SET) for e, outputs in found if outputs
         ]
+
+    def charted(pixels: Pixels) -> Pixels:
+        return as_chart_leaves(to_true.apply(pixels), rng)
 
     surfaces = surfaces_of(networks, rated[:TYPICAL_FROM])
     to_true = to_true_color(surfaces)
     typical = summarize(linear_to_lab(to_true.linear([key_colors(surface) for surface in surfaces])))
     return Observations(
-        observed(examples, np.asarray),
+        observed(held_out, np.asarray),
         observed(rated, lambda pixels: relight(pixels, random_light(rng))),
-        # What a chart leaves: it is never lit exactly as the tongue is.
-        observed(rated, lambda p: relight(to_true.apply(p), 2 ** (rng.normal(0, 0.25) + rng.normal(0, 0.025, 3)))),
+        observed(rated, charted),
+        observed(by_raters, np.asarray, raters_targets),
+        observed([e for e in by_raters if e["body_color"] or e["coating_color"]], charted, raters_targets),
         tuple(typical.round(3).tolist()),
     )

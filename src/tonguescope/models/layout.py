@@ -41,7 +41,9 @@ SCALES = (
 # The share is times SHARE_GAIN, and the counts are square roots, so that all three vary alike.
 EXPECTED_AMOUNTS = ("expected_coating_share", "expected_fissure_count", "expected_tooth_mark_count")
 SHARE_GAIN = 5.0
-GRADE_SCORES = (*SCALES, *EXPECTED_AMOUNTS)
+# From the tongue's colour alone: on the device that people graded, and in true colour.
+COLOR_SCORES = ("rated_redness", "rated_yellowness", "true_redness", "true_yellowness")
+GRADE_SCORES = (*SCALES, *EXPECTED_AMOUNTS, *COLOR_SCORES)
 
 FACE_SIZE = 64  # pixels, for each of two eyes and a mouth
 FACE_STATES = ("closed", "smiling")

@@ -6,6 +6,7 @@ import numpy as np
 
 from tonguescope.imaging.geometry import transform
 from tonguescope.models.heads import Head, Prediction
+from tonguescope.models.layout import SHARE_GAIN
 from tonguescope.result import Finding, Mark
 from tonguescope.segmentation.tongue.surface import Surface, map_surface
 from tonguescope.signs import MARKS, sign_of
@@ -49,7 +50,8 @@ def examine_top(outputs: TongueOutputs) -> TongueExam:
     findings = agreeing({name: grade(name, head, outputs, {}) for name, head in heads.items()})
     black = MARKS["black_coating"]
     scant = findings["coating_thickness"].value == "none"
-    surface = map_surface(outputs.view, scant, findings[black.finding].value in black.values)
+    share = outputs.features["expected_coating_share"] / SHARE_GAIN
+    surface = map_surface(outputs.view, share, scant, findings[black.finding].value in black.values)
     return TongueExam(surface, findings, outputs.score_maps, outputs.correction.gives_true_color)
 
 

@@ -54,6 +54,8 @@ class TongueOutputs:
         """Each score of the crop and grade networks, as a grid over the crop that sums to it."""
         mask = self.view.mask.astype(np.float32)[None, None]
         (maps,) = self.networks.run("grade", image=self.view.crop[None], mask=mask)
+        if len(maps[0]) != len(GRADE_SCORES):
+            raise self.networks.mismatch()
         return self.view.score_maps | dict(zip(GRADE_SCORES, maps[0], strict=True))
 
     @cached_property

@@ -27,8 +27,10 @@ LEAST_SAMPLE = 0.06  # of the clear surface
 # A steeper slope than this, in stops from side to side or root to tip, is the tongue's and not the lamp's.
 STEEPEST_FALLOFF = 2.0
 LIT_LEVEL = 0.82  # of the tongue's median, in sRGB red
-# How far the coating's map may be shifted to cover the expected share, in log odds. A sure map hardly moves.
-MOST_SHIFT, SHIFT_SHARE = 2.5, 0.7
+# How far the coating's map may be shifted to cover the expected share, in log odds.
+MOST_SHIFT, SHIFT_SHARE = 2.5, 0.85
+# A coating with a sharp edge leaves few cells within these log odds, and its map stays as it is.
+UNSURE, DOUBTFUL_SHARES = 2, (0.07, 0.15)
 SCANT_SHARE = 0.05
 SURELY = np.float32(8)  # log odds
 
@@ -88,21 +90,32 @@ def paler_share(pixels: Pixels, tongue: Mask) -> float:
     return float(np.mean(clusters == centres[:, 0].argmin()))
 
 
-def map_surface(view: TongueView, scant: bool = False, has_black: bool = False) -> Surface:
-    """Part body from coating. The grade network says whether the coating is scant, and whether it is black."""
+def shifted_toward(coating: Floats, tongue: Mask, share: float) -> Floats:
+    """The coating's map, moved toward covering this share. The map knows where coating lies better than how much."""
+    logits = coating[tongue]
+    doubt = np.interp(np.count_nonzero(abs(logits) < UNSURE) / len(logits), DOUBTFUL_SHARES, (0, SHIFT_SHARE))
+    return coating - float(doubt) * min(max(quantiles(logits, 1 - share)[0], -MOST_SHIFT), MOST_SHIFT)
+
+
+def map_surface(
+    view: TongueView, expected_share: float | None = None, scant: bool = False, has_black: bool = False
+) -> Surface:
+    """Part body from coating. The grade network says how much coating it expects, and whether it is scant or black."""
     anatomy = map_anatomy(view.mask)
     neutral = halve(view.neutral)
     highlights = highlight_strength(neutral)
     glare = cv2.dilate((highlights > MIN_HIGHLIGHT).view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
     red = cv2.blur(neutral[..., 0], (5, 5))
     shadow = (anatomy.along < SHADOW_REACH) & (red < SHADOW_LEVEL * mean_within(red, anatomy.regions["center"])[0])
-    clear = (anatomy.depth > RIM) & ~glare & ~shadow & neutral.any(2)
+    in_photo = cv2.inRange(neutral, (0, 0, 0), (0, 0, 0)) == 0
+    clear = (anatomy.depth > RIM) & ~glare & ~shadow & in_photo
     if not clear.any():
         clear = view.mask
-    coat, unlevelled = view.logits["coating"], halve(view.crop)
-    # The network's map says well where coating lies, and the colours say better how much there is.
+    unlevelled = halve(view.crop)
     share = SCANT_SHARE if scant else paler_share(unlevelled, view.mask)
-    coat = coat - SHIFT_SHARE * min(max(quantiles(coat[view.mask], 1 - share)[0], -MOST_SHIFT), MOST_SHIFT)
+    if expected_share is not None and not scant:
+        share = (share + min(max(expected_share, 0), 1)) / 2
+    coat = shifted_toward(view.logits["coating"], view.mask, share)
     black = black_area(neutral, anatomy) if has_black else np.zeros_like(clear)
     coat = np.where(black, SURELY, coat)
     barest, most_coated = quantiles(coat[clear], LEAST_SAMPLE, 1 - LEAST_SAMPLE)
