@@ -130,15 +130,23 @@ def with_crimson(scale: Scale, seen: list[Observation]) -> Scale:
     return replace(scale, cutoffs=(*scale.cutoffs, round(cutoff, 4)))
 
 
-def conformal_threshold(head: OrdinalHead, seen: list[Observation], columns: list[int]) -> float:
-    """The probability from which a value must be a candidate, for the candidates to hold COVERAGE of the grades."""
+def conformal_threshold(head: OrdinalHead, seen: list[Observation], columns: list[list[int]]) -> float:
+    """The probability from which a value must be a candidate, for the candidates to hold COVERAGE of the grades.
+
+    `columns` has the source's cut-offs on each of the head's scales.
+    """
     needed, shares = [], []
     for one in seen:
-        probabilities = list(head.predict(one.features, "unknown").probabilities.values())
-        # The source's top step stands for every value from there up.
-        steps = np.array([*probabilities[: len(columns)], max(probabilities[len(columns) : len(head.steps[0])])])
-        needed += np.where(steps == max(probabilities), 1, steps).tolist()
-        shares += (-np.diff([1, *one.labels["targets"][columns], 0]) * one.labels["known"][columns[0]]).tolist()
+        by_value = head.predict(one.features, "unknown").probabilities
+        for values, cutoffs in zip(head.steps, columns, strict=False):
+            given = -np.diff([1, *one.labels["targets"][cutoffs], 0]) * one.labels["known"][cutoffs[0]]
+            # A second scale's lowest step is counted on the first.
+            given = given if values is head.steps[0] else given[1:]
+            probabilities, top = [by_value[value] for value in values], len(given) - 1
+            # The source's top step stands for every value from there up.
+            steps = np.array([*probabilities[:top], max(probabilities[top:])])
+            needed += np.where(steps == max(by_value.values()), 1, steps).tolist()
+            shares += given.tolist()
     if not np.sum(shares):
         return 0.0
     threshold = np.quantile(needed, 1 - COVERAGE, weights=np.maximum(shares, 0), method="inverted_cdf")
@@ -158,7 +166,8 @@ def fit_head(name: str, observations: Observations, trained: Trained) -> Ordinal
         trial = OrdinalFit(
             (extended(first, len(steps[0]) - 1), *second), 0, RATED_VALUES[name] if source == PEOPLE else ()
         )
-        threshold = conformal_threshold(OrdinalHead(steps, {"unknown": trial}), seen, columns_of(source, scale))
+        graded = [columns for each in (scale, SECOND_SCALES.get(name, "")) if (columns := columns_of(source, each))]
+        threshold = conformal_threshold(OrdinalHead(steps, {"unknown": trial}), seen, graded)
         return replace(trial, conformal_threshold=threshold)
 
     def peoples(seen: list[Observation], by_raters: list[Observation], *extra: str) -> OrdinalFit:
