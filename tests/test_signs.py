@@ -154,3 +154,11 @@ def test_the_mouths_shadow_is_not_a_black_coating(canvas):
 
 def test_gaps_between_highlights_are_not_spots():
     assert analyze_phantom(wetness=1.3).measurements["spot_count"] == 0
+
+
+def test_a_brown_coating_is_marked_where_it_lies_and_is_not_measured_as_body():
+    white, brown = ({"coating": 0.6, "thick_coating": 0.45, "coating_color": lab} for lab in ((80, 3, 4), (48, 14, 40)))
+    plain, result = analyze_phantom(**white), analyze_phantom(**brown)
+    assert result.findings["coating_color"].value == "yellow"
+    assert 0.35 < result.measurements["yellow_coverage"] <= result.measurements["coating_coverage"] < 0.7
+    assert np.linalg.norm(result.lab("body") - plain.lab("body")) < 3

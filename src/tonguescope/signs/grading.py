@@ -8,7 +8,7 @@ from tonguescope.imaging.geometry import transform
 from tonguescope.models.heads import Head, Prediction
 from tonguescope.models.layout import SHARE_GAIN
 from tonguescope.result import Finding, Mark
-from tonguescope.segmentation.tongue.surface import Surface, map_surface
+from tonguescope.segmentation.tongue.surface import GradedCoating, Surface, map_surface
 from tonguescope.signs import MARKS, sign_of
 from tonguescope.signs.amending import agreeing
 from tonguescope.signs.exam import TongueExam
@@ -48,10 +48,13 @@ def examine_top(outputs: TongueOutputs) -> TongueExam:
     manifest, waiting = outputs.networks.manifest, outputs.networks.manifest.from_measurements
     heads = outputs.networks.shipped.heads | {n: head for n, head in manifest.heads.items() if n not in waiting}
     findings = agreeing({name: grade(name, head, outputs, {}) for name, head in heads.items()})
-    black = MARKS["black_coating"]
-    scant = findings["coating_thickness"].value == "none"
-    share = outputs.features["expected_coating_share"] / SHARE_GAIN
-    surface = map_surface(outputs.view, share, scant, findings[black.finding].value in black.values)
+    coating = GradedCoating(
+        share=outputs.features["expected_coating_share"] / SHARE_GAIN,
+        scant=findings["coating_thickness"].value == "none",
+        black=findings["coating_color"].value in MARKS["black_coating"].values,
+        yellow=findings["coating_color"].value == "yellow",
+    )
+    surface = map_surface(outputs.view, coating)
     return TongueExam(surface, findings, outputs.score_maps, outputs.correction.gives_true_color)
 
 

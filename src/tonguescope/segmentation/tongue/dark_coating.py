@@ -4,12 +4,13 @@ import cv2
 import numpy as np
 
 from tonguescope.imaging.arrays import Mask, Pixels
-from tonguescope.imaging.color_spaces import STOPS
+from tonguescope.imaging.color_spaces import STOPS, to_lab
 from tonguescope.imaging.quantiles import quantiles
 from tonguescope.segmentation.tongue.anatomy import Anatomy
 
 CLEAR_OF_SHADOW = 0.35  # of the length
 CLEAR_OF_RIM = 0.04  # of the width
+BROWN_LEAD = 12  # in b* less half of a*, over the least yellow tenth of the tongue
 
 
 def coating_darkness(pixels: Pixels, anatomy: Anatomy) -> float:
@@ -33,3 +34,11 @@ def black_area(pixels: Pixels, anatomy: Anatomy) -> Mask:
     inside = anatomy.depth >= min(CLEAR_OF_RIM, anatomy.depth.max())
     darkest, lightest = quantiles(red[inside], 0.08, 0.8)
     return np.asarray(inside & (red <= (darkest + lightest) / 2))
+
+
+def brown_area(pixels: Pixels, anatomy: Anatomy) -> Mask:
+    """Where a yellow coating is deep or brown. The crop network knows coating as pale, and takes this for bare."""
+    lab = cv2.blur(to_lab(pixels), (7, 7))
+    yellowness = lab[..., 2] - lab[..., 1] / 2
+    inside = anatomy.depth >= min(CLEAR_OF_RIM, anatomy.depth.max())
+    return np.asarray(inside & (yellowness > quantiles(yellowness[inside], 0.1)[0] + BROWN_LEAD))

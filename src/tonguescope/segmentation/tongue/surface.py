@@ -14,7 +14,7 @@ from tonguescope.imaging.quantiles import quantiles
 from tonguescope.result import Polygon, Tongue, box_of, polygon_of
 from tonguescope.segmentation.tongue.anatomy import Anatomy, map_anatomy
 from tonguescope.segmentation.tongue.crop import surround_of
-from tonguescope.segmentation.tongue.dark_coating import black_area
+from tonguescope.segmentation.tongue.dark_coating import black_area, brown_area
 from tonguescope.segmentation.tongue.glare import MIN_HIGHLIGHT, highlight_strength
 from tonguescope.segmentation.tongue.view import GRID, TongueView
 
@@ -36,6 +36,19 @@ SURELY = np.float32(8)  # log odds
 
 
 @dataclass(frozen=True)
+class GradedCoating:
+    """What the grade network says of the coating, with which the surface's map must agree."""
+
+    share: float | None = None
+    scant: bool = False
+    black: bool = False
+    yellow: bool = False
+
+
+UNGRADED = GradedCoating()
+
+
+@dataclass(frozen=True)
 class Surface:
     view: TongueView
     anatomy: Anatomy
@@ -44,6 +57,7 @@ class Surface:
     lab: Floats
     highlights: Floats
     black: Mask  # black coating
+    brown: Mask  # deep yellow or brown coating
     shadow: Mask  # the mouth's, on the root
     clear: Mask  # the tongue without its rim, glare and shadow
     coated: Mask
@@ -97,10 +111,8 @@ def shifted_toward(coating: Floats, tongue: Mask, share: float) -> Floats:
     return coating - float(doubt) * min(max(quantiles(logits, 1 - share)[0], -MOST_SHIFT), MOST_SHIFT)
 
 
-def map_surface(
-    view: TongueView, expected_share: float | None = None, scant: bool = False, has_black: bool = False
-) -> Surface:
-    """Part body from coating. The grade network says how much coating it expects, and whether it is scant or black."""
+def map_surface(view: TongueView, graded: GradedCoating = UNGRADED) -> Surface:
+    """Part body from coating."""
     anatomy = map_anatomy(view.mask)
     neutral = halve(view.neutral)
     highlights = highlight_strength(neutral)
@@ -112,12 +124,13 @@ def map_surface(
     if not clear.any():
         clear = view.mask
     unlevelled = halve(view.crop)
-    share = SCANT_SHARE if scant else paler_share(unlevelled, view.mask)
-    if expected_share is not None and not scant:
-        share = (share + min(max(expected_share, 0), 1)) / 2
+    share = SCANT_SHARE if graded.scant else paler_share(unlevelled, view.mask)
+    if graded.share is not None and not graded.scant:
+        share = (share + min(max(graded.share, 0), 1)) / 2
     coat = shifted_toward(view.logits["coating"], view.mask, share)
-    black = black_area(neutral, anatomy) if has_black else np.zeros_like(clear)
-    coat = np.where(black, SURELY, coat)
+    black = black_area(neutral, anatomy) if graded.black else np.zeros_like(clear)
+    brown = brown_area(unlevelled, anatomy) if graded.yellow else np.zeros_like(clear)
+    coat = np.where(black | brown, SURELY, coat)
     barest, most_coated = quantiles(coat[clear], LEAST_SAMPLE, 1 - LEAST_SAMPLE)
     # The border between the two belongs to neither.
     body, coating = clear & (coat <= max(-1, barest)), clear & (coat >= min(1, most_coated))
@@ -130,6 +143,7 @@ def map_surface(
         to_lab(pixels),
         highlights,
         black,
+        brown,
         shadow,
         clear,
         (coat > 0) & view.mask,

@@ -1,5 +1,7 @@
 """The colour of the coating, and where it is yellow or black."""
 
+import numpy as np
+
 from tonguescope.imaging.geometry import share_of
 from tonguescope.language import Text
 from tonguescope.language.terms import WHITE, YELLOW
@@ -10,15 +12,16 @@ from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import SHARE, SPOILED_TONGUE_COLOR, MarkKind, Measure, Sign
 
 YELLOWS, BLACKS = ("light_yellow", "yellow", "black_yellow"), ("gray_black", "black_yellow")
+BROWN_SCORE = np.float32(0.7)  # it is found by colour alone
 
 
 def read_coating_color(exam: TongueExam) -> Reading:
     surface, tongue = exam.surface, exam.surface.view.mask
     marks, yellow_share = [], 0.0
     if exam.value("coating_color") in YELLOWS:
-        probability = surface.view.probability("yellow_coating")
+        probability = np.maximum(surface.view.probability("yellow_coating"), BROWN_SCORE * surface.brown)
         # Shadow looks yellow too. Only a deep yellow or brown is dim by itself.
-        lit = surface.lit if exam.value("coating_color") == "light_yellow" else ~surface.shadow
+        lit = surface.lit if exam.value("coating_color") == "light_yellow" else ~surface.shadow | surface.brown
         area = likeliest(probability, first_nonempty(surface.coated & lit, tongue))
         marks, yellow_share = mark_patches(surface, "yellow_coating", area, probability, 0.02), share_of(area, tongue)
     if surface.black.any():

@@ -16,11 +16,11 @@ LEAST_THICK = 0.5  # of the lit coating; a coating is not called thick for less
 
 
 def thick_area(surface: Surface) -> Mask:
-    """Where a thick coating hides the body. Shadow hides it too, so only black coating may be dim."""
+    """Where a thick coating hides the body. Shadow hides it too, so only a black or deep yellow coating may be dim."""
     if surface.black.any():
         return surface.black | (surface.coated & surface.lit & (surface.view.logits["thick_coating"] > 0))
-    within = first_nonempty(surface.coated & surface.lit, surface.view.mask)
-    return likeliest(surface.view.probability("thick_coating"), within, LEAST_THICK)
+    within = first_nonempty(surface.coated & (surface.lit | surface.brown), surface.view.mask)
+    return likeliest(np.maximum(surface.view.probability("thick_coating"), surface.brown), within, LEAST_THICK)
 
 
 def winkel_index(surface: Surface, thick: Mask) -> int:

@@ -14,12 +14,16 @@ from tonguescope.signs.reading import Reading
 from tonguescope.signs.sign import COUNT, LOST_DETAIL, MARKED, NO_TONGUE, SHARE, MarkKind, Measure, Sign
 
 TOOTH_SPACING = 0.1  # tongue widths; teeth are no narrower
+DEEPEST, BESIDE_MIDLINE = 0.12, 0.3  # tongue widths from the edge; and of the way from the midline to the side
 FAINTEST, SURE_ABOVE = 0.04, 0.7
 
 
 def find_tooth_marks(exam: TongueExam) -> list[Mark]:
     surface = exam.surface
+    # The groove that ends at the tip, and a fold further in, also dent the surface. Only a sure dent counts there.
+    by_teeth = (surface.anatomy.depth < DEEPEST) & (abs(surface.anatomy.across) > BESIDE_MIDLINE)
     probability = surface.view.probability("tooth_mark")
+    probability = np.where(by_teeth, probability, probability * probability * probability)
     # A clear mark's probability is flat on top; smoothing gives it one peak.
     smooth = cv2.GaussianBlur(probability, (7, 7), 1.8)
     spacing = TOOTH_SPACING * surface.view.width
