@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed [DATA]
 
-With no data folder it times phantoms. Needs the `bench` extra, and takes about five minutes.
+With no data folder it times phantoms. Needs the `bench` extra, and takes about ten minutes.
 """
 
 import io
@@ -89,10 +89,11 @@ def on_each(work, photos):
 
 
 def in_python(feature, content):
-    result = getattr(tonguescope, feature.command)(content, **feature.options)
+    photo = tonguescope.read_photo(content) if feature.draws else content
+    result = getattr(tonguescope, feature.command)(photo, **feature.options)
     if feature.draws:
-        render.annotate(content, result)
-        render.report(content, result)
+        render.annotate(photo, result)
+        render.report(photo, result)
 
 
 def over_http(http, feature, content):

@@ -4,6 +4,7 @@ from tonguescope._version import __version__
 from tonguescope.analyzer import Analyzer
 from tonguescope.calibration.profile import Profile
 from tonguescope.errors import FormatError, PhotoError, TonguescopeError
+from tonguescope.imaging import read_photo
 from tonguescope.result import Analysis, Burst, Color, Face, Finding, Mark, Problem, Quality, Tongue
 
 # The networks load on first use.
@@ -31,4 +32,5 @@ __all__ = [
     "analyze",
     "analyze_frames",
     "check",
+    "read_photo",
 ]
