@@ -2,7 +2,7 @@
 
 import io
 import re
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from PIL import Image
 from PIL.JpegImagePlugin import JpegImageFile
@@ -24,6 +24,9 @@ class HeaderWithoutSize:
     def __init__(self, file: IO[bytes]) -> None:
         self.file, self.last_bytes = file, b""
         self.size: Size | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.file, name)
 
     def read(self, count: int) -> bytes:
         content = self.file.read(count)
