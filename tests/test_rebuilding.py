@@ -23,7 +23,7 @@ def few(data, tmp_path):
     for source in ("tonguexpert", "closeup", "lowerface", "faces", "nonface"):
         (folder := tmp_path / "data" / source).mkdir(parents=True)
         own = [e for e in examples if e.source == source]
-        chosen = own[:: len(own) // 12] + [e for e in own if e["smile"]][::12]
+        chosen = own[:: len(own) // (12 if source == "faces" else 5)] + [e for e in own if e["smile"]][::12]
         chosen += [e for e in own if e.part == "validation" and source == "tonguexpert"][:20]
         with (folder / "labels.csv").open("w", newline="") as file:
             writer = csv.DictWriter(file, chosen[0].cells)
