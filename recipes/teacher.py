@@ -10,7 +10,7 @@ from recipes.crop_losses import score_losses
 from recipes.crops import Crops
 from tonguescope.imaging.arrays import Floats
 from tonguescope.learning.backbone import as_input
-from tonguescope.learning.loop import Batch, Schedule
+from tonguescope.learning.loop import Batch, Schedule, fastest_precision
 from tonguescope.models.layout import SCORES
 
 TEACHER = "vit_small_patch14_dinov2.lvd142m"
@@ -57,6 +57,6 @@ def rated_sample(crops: Crops, rng: np.random.Generator) -> dict[str, Floats]:
 @torch.inference_mode()
 def mirrored_prediction(teacher: Teacher, neutral: Floats) -> tuple[Floats, Floats]:
     """The scores and features of a crop, averaged with its mirror image's."""
-    with torch.autocast("cpu", torch.bfloat16):
+    with fastest_precision("cpu"):
         scores, places = teacher(torch.from_numpy(np.stack([neutral, neutral[:, ::-1]])))
     return scores.float().mean(0).numpy(), ((places[0] + places[1].flip(1)) / 2).float().numpy()
