@@ -122,8 +122,8 @@ class GradedCrops:
         weights = np.sum([kind * share / max(kind.sum(), 1) for kind, share in zip(kinds, shares, strict=True)], 0)
         return np.asarray(weights / weights.sum())
 
-    def sample(self, shares: Floats, size: int, rng: np.random.Generator, reshot: float = 1) -> dict[str, Floats]:
-        return self.augmented(rng.choice(len(shares), p=shares), size, rng, reshot)[0]
+    def sample(self, shares: Floats, size: int, rng: np.random.Generator) -> dict[str, Floats]:
+        return self.augmented(rng.choice(len(shares), p=shares), size, rng)[0]
 
     def plain(self, index: int, size: int) -> dict[str, Floats]:
         crop = self.crops[index]

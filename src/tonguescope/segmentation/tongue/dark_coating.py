@@ -28,10 +28,15 @@ def coating_darkness(pixels: Pixels, anatomy: Anatomy) -> float:
     return float(below[int(0.6 * len(below)) :].mean())
 
 
+def within_rim(anatomy: Anatomy) -> Mask:
+    """Never empty, however thin the tongue."""
+    return np.asarray(anatomy.depth >= min(CLEAR_OF_RIM, anatomy.depth.max()))
+
+
 def black_area(pixels: Pixels, anatomy: Anatomy) -> Mask:
     """Where a tongue that has black coating is nearer to its darkest than to its lightest. Never empty."""
     red = cv2.LUT(cv2.blur(pixels[..., 0], (7, 7)), STOPS)
-    inside = anatomy.depth >= min(CLEAR_OF_RIM, anatomy.depth.max())
+    inside = within_rim(anatomy)
     darkest, lightest = quantiles(red[inside], 0.08, 0.8)
     return np.asarray(inside & (red <= (darkest + lightest) / 2))
 
@@ -40,5 +45,5 @@ def brown_area(pixels: Pixels, anatomy: Anatomy) -> Mask:
     """Where a yellow coating is deep or brown. The crop network knows coating as pale, and takes this for bare."""
     lab = cv2.blur(to_lab(pixels), (7, 7))
     yellowness = lab[..., 2] - lab[..., 1] / 2
-    inside = anatomy.depth >= min(CLEAR_OF_RIM, anatomy.depth.max())
+    inside = within_rim(anatomy)
     return np.asarray(inside & (yellowness > quantiles(yellowness[inside], 0.1)[0] + BROWN_LEAD))

@@ -104,6 +104,14 @@ def paler_share(pixels: Pixels, tongue: Mask) -> float:
     return float(np.mean(clusters == centres[:, 0].argmin()))
 
 
+def expected_share(graded: GradedCoating, pixels: Pixels, tongue: Mask) -> float:
+    """How much of the tongue is coated, by its colours and by the grade network."""
+    if graded.scant:
+        return SCANT_SHARE
+    by_color = paler_share(pixels, tongue)
+    return by_color if graded.share is None else (by_color + min(max(graded.share, 0), 1)) / 2
+
+
 def shifted_toward(coating: Floats, tongue: Mask, share: float) -> Floats:
     """The coating's map, moved toward covering this share. The map knows where coating lies better than how much."""
     logits = coating[tongue]
@@ -124,10 +132,7 @@ def map_surface(view: TongueView, graded: GradedCoating = UNGRADED) -> Surface:
     if not clear.any():
         clear = view.mask
     unlevelled = halve(view.crop)
-    share = SCANT_SHARE if graded.scant else paler_share(unlevelled, view.mask)
-    if graded.share is not None and not graded.scant:
-        share = (share + min(max(graded.share, 0), 1)) / 2
-    coat = shifted_toward(view.logits["coating"], view.mask, share)
+    coat = shifted_toward(view.logits["coating"], view.mask, expected_share(graded, unlevelled, view.mask))
     black = black_area(neutral, anatomy) if graded.black else np.zeros_like(clear)
     brown = brown_area(unlevelled, anatomy) if graded.yellow else np.zeros_like(clear)
     coat = np.where(black | brown, SURELY, coat)
